@@ -1,0 +1,47 @@
+"""What comes out of the matcher."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal["matched", "related", "review", "unmatched"]
+Relation = Literal["other_pack", "not_new", "bundle"]
+Reason = Literal[
+    "model",
+    "gtin",
+    "mpn",
+    "conflict",
+    "ambiguous",
+    "price_gap",
+    "no_candidate",
+    "withdrawn",
+]
+
+
+class Candidate(Struct, frozen=True, gc=False):
+    """A product, and the probability that it is the listing's."""
+
+    product_id: str
+    score: float
+
+
+class Related(Struct, frozen=True, gc=False):
+    """The listing offers this product, at a price that cannot be compared as it is."""
+
+    product_id: str
+    relation: Relation
+    pack_factor: float | None = None
+    comparable_price: float | None = None
+
+
+class Match(Struct, frozen=True, gc=False):
+    """The answer for one listing. `product_id` is set for `matched` alone."""
+
+    status: Status
+    product_id: str | None
+    confidence: float
+    reason: Reason
+    candidates: list[Candidate]
+    related: Related | None = None
+    left_block: bool = False
+    """Whether the whole catalog was searched, and not only the listing's category."""

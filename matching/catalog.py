@@ -1,0 +1,46 @@
+"""The retailer's products, in an order that does not depend on how they arrived."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from matching.errors import InputError
+from matching.records import Product
+
+
+def block_name(category: str | None) -> str:
+    """The block of a category. Letter case and spacing make no difference; no category is ""."""
+    return " ".join(category.casefold().split()) if category else ""
+
+
+class Catalog:
+    """An unchanging set of products, held as rows in which each category is one stretch."""
+
+    def __init__(self, products: Iterable[Product]) -> None:
+        block_of = cache(block_name)
+        by_block: dict[str, list[Product]] = {}
+        for product in products:
+            by_block.setdefault(block_of(product.category), []).append(product)
+
+        self.products: list[Product] = []
+        self.blocks: dict[str, range] = {}
+        for name in sorted(by_block):
+            start = len(self.products)
+            self.products += sorted(by_block[name], key=lambda product: product.id)
+            self.blocks[name] = range(start, len(self.products))
+
+        self.rows = {product.id: row for row, product in enumerate(self.products)}
+        if len(self.rows) < len(self.products):
+            repeated = next(p.id for row, p in enumerate(self.products) if self.rows[p.id] != row)
+            raise InputError(f"product id {repeated!r} is in the catalog twice; give each product its own id")
+
+    def __len__(self) -> int:
+        return len(self.products)
+
+    def __iter__(self) -> Iterator[Product]:
+        return iter(self.products)
+
+    def __contains__(self, product_id: object) -> bool:
+        return product_id in self.rows
+
+    def __getitem__(self, product_id: str) -> Product:
+        return self.products[self.rows[product_id]]

@@ -1,0 +1,30 @@
+"""Known right answers, for training and measuring."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from matching.catalog import Catalog
+from matching.records import Listing
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What is known about one listing.
+
+    Any id in `right` is a right answer. With `complete`, every other product is wrong, so an empty
+    `right` means "not in the catalog". Without it, as with labelled pairs, only those in `wrong` are.
+    """
+
+    listing: Listing
+    right: frozenset[str] = frozenset()
+    wrong: frozenset[str] = frozenset()
+    complete: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledSet:
+    """Labels, with the catalog that their ids refer to."""
+
+    name: str
+    catalog: Catalog
+    labels: Sequence[Label]

@@ -1,0 +1,1 @@
+"""What runs: the command line, the Kafka worker and its Redis cache."""
