@@ -1,0 +1,36 @@
+# Each target does its own set-up. `make` alone lists them.
+
+PYTHON ?= python3
+# The public data sets, for `model`, `bench` and some tests.
+export SHELFMATCH_DATA ?= ../shared/data
+
+BIN := .venv/bin
+
+.DEFAULT_GOAL := help
+.PHONY: help demo test lint stack stack-down
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+test: lint ## Run the checks and the tests (ARGS go to pytest)
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/has-dev ## Run only ruff and mypy
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+stack: .venv/has-demo ## Start real Kafka, Redis and Prometheus on loopback, without Docker
+	@$(BIN)/python -m deploy.stack up
+
+stack-down: .venv/has-demo ## Stop them; their data stays in .stack/
+	@$(BIN)/python -m deploy.stack down
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: name one with PYTHON=...")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+# One stamp for each extra that is installed.
+.venv/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@

@@ -1,0 +1,1 @@
+"""Everything that runs shelfmatch somewhere. Not part of the installed package."""
