@@ -1,0 +1,38 @@
+"""The list of commands, in the order that `--help` shows them."""
+
+from typing import Annotated
+
+import typer
+
+from workers.logs import configure_logging
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"shelfmatch {version('shelfmatch')}")
+        raise typer.Exit
+
+
+@app.callback()
+def shelfmatch(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Match competitors' listings to your product catalog, from files or from Kafka."""
+    configure_logging()
+
+
+# Files
+
+# Streaming

@@ -1,0 +1,61 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_CANDIDATES = 3
+
+CatalogOption = Annotated[
+    Path,
+    typer.Option(
+        "--catalog",
+        envvar="SHELFMATCH_CATALOG",
+        metavar="FILE",
+        help="Your products, with an id and a title each: CSV, TSV, JSON Lines, JSON or xlsx.",
+    ),
+]
+ModelOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--model", envvar="SHELFMATCH_MODEL", metavar="PATH", help="A trained model, not the bundled one."
+    ),
+]
+RulesOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--rules",
+        envvar="SHELFMATCH_RULES",
+        metavar="FILE",
+        help="A TOML file of thresholds, primary attributes and synonyms.",
+    ),
+]
+CandidatesOption = Annotated[
+    int,
+    typer.Option(
+        "--candidates",
+        envvar="SHELFMATCH_CANDIDATES",
+        metavar="N",
+        min=1,
+        max=50,
+        help="How many of the best products each event lists.",
+    ),
+]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="FIELD=NAME",
+        help="Read a field from a column with another name, as in title=Bezeichnung. Can be repeated.",
+    ),
+]
+EncodingOption = Annotated[
+    str,
+    typer.Option(
+        "--encoding",
+        envvar="SHELFMATCH_ENCODING",
+        metavar="NAME",
+        help="The encoding of text files, such as cp1252 or utf-16.",
+    ),
+]
