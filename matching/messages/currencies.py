@@ -1,5 +1,7 @@
 """Currency codes, the signs that shops print, and how each currency's amounts are written."""
 
+import unicodedata
+
 
 def _codes(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -77,4 +79,4 @@ SIGNS = frozenset(_MEANINGS)
 
 def currencies_of(sign: str) -> frozenset[str]:
     """The currencies that a code or sign can stand for. Empty if it is neither."""
-    return _MEANINGS.get(sign.strip().rstrip(".").lower(), frozenset())
+    return _MEANINGS.get(unicodedata.normalize("NFKC", sign).strip().rstrip(".").lower(), frozenset())

@@ -51,11 +51,11 @@ ColumnOption = Annotated[
     ),
 ]
 EncodingOption = Annotated[
-    str,
+    str | None,
     typer.Option(
         "--encoding",
         envvar="SHELFMATCH_ENCODING",
         metavar="NAME",
-        help="The encoding of text files, such as cp1252 or utf-16.",
+        help="For text that is not Unicode: cp1252 for every file, or catalog=cp1252 or listings=cp1252.",
     ),
 ]

@@ -1,0 +1,48 @@
+"""Events as files. A table is for people, and has the listing's and the product's titles side by side."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from matching.catalog import Catalog
+from matching.files.writing import Cell, is_table, write_json, write_table
+from matching.messages import Event, encode_event
+from matching.messages.values import read_text
+
+EVENT_COLUMNS = (
+    *("seller", "listing_id", "title", "status", "product_id", "confidence", "reason"),
+    *("price", "currency", "in_stock", "candidate_id", "candidate_title", "candidate_price"),
+    *("related_product_id", "relation", "pack_factor", "comparable_price", "observed_at", "url", "model"),
+)
+
+
+def write_events(path: Path | None, events: Iterable[Event], catalog: Catalog) -> None:
+    """Writes JSON Lines, or the JSON array or table that the file's name asks for. None is stdout."""
+    if is_table(path):
+        write_table(path, EVENT_COLUMNS, (_row(event, catalog) for event in events))
+    else:
+        write_json(path, map(encode_event, events))
+
+
+def _row(event: Event, catalog: Catalog) -> list[Cell]:
+    listing = msgspec.json.decode(event.listing) or {}
+    best = catalog[event.candidates[0].product_id] if event.candidates else None
+    related = event.related
+    return [
+        event.seller,
+        event.listing_id,
+        listing.get("title"),
+        event.status,
+        event.product_id,
+        event.confidence,
+        event.reason,
+        event.price,
+        event.currency,
+        event.in_stock,
+        *((best.id, best.title, best.price) if best else [None] * 3),
+        *(msgspec.structs.astuple(related) if related else [None] * 4),
+        event.observed_at.isoformat().replace("+00:00", "Z") if event.observed_at else None,
+        read_text(listing.get("url")),
+        event.model,
+    ]

@@ -1,0 +1,1 @@
+"""Each file format, read as a stream of rows with named fields."""
