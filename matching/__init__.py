@@ -4,7 +4,10 @@ from matching.answers import Candidate, Match, Reason, Related, Relation, Status
 from matching.catalog import Catalog, block_name
 from matching.errors import InputError, ShelfmatchError
 from matching.labels import Label, LabelledSet
+from matching.matcher import Matcher
+from matching.model.model import Model
 from matching.records import Listing, Product
+from matching.rules import Rules
 
 __all__ = [
     "Candidate",
@@ -14,10 +17,13 @@ __all__ = [
     "LabelledSet",
     "Listing",
     "Match",
+    "Matcher",
+    "Model",
     "Product",
     "Reason",
     "Related",
     "Relation",
+    "Rules",
     "ShelfmatchError",
     "Status",
     "block_name",

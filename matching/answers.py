@@ -10,6 +10,7 @@ Reason = Literal[
     "model",
     "gtin",
     "mpn",
+    "verdict",
     "conflict",
     "ambiguous",
     "price_gap",

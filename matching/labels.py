@@ -19,6 +19,8 @@ class Label:
     right: frozenset[str] = frozenset()
     wrong: frozenset[str] = frozenset()
     complete: bool = True
+    itself: str = ""
+    """The listing's own id in the catalog, where both hold the same offers. It is never a candidate."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""From scored candidates to one of the four statuses."""

@@ -1,0 +1,154 @@
+"""Attributes that both sides state differently, and the factor between their packs."""
+
+from matching.compiled import Array, Record, compiled, int64
+from matching.features.alignment import ASIDE, FOUND
+from matching.features.words import is_mentioned
+from matching.text import marks
+from matching.text.characters import DIGIT, LETTER
+from matching.text.documents import Document
+from matching.text.tokens import APART, BRAND_FIELD, TITLE
+
+_SAME_PACK = 0.02
+_IDENTIFYING_CODE = 5
+"""A shared code of this length outweighs a difference in some other number."""
+
+
+@compiled
+def stated_marks(side: Document, strengths: Array) -> tuple[int, int]:
+    """The marks of the side's tokens that the other side has, and of those that it lacks."""
+    found = missing = 0
+    for at in range(len(side.tokens)):
+        token = side.tokens[at]
+        if strengths[at] >= FOUND:
+            found |= token.marks
+        elif strengths[at] != ASIDE and token.field == TITLE:
+            missing |= token.marks
+    return found, missing
+
+
+@compiled
+def find_conflicts(
+    listing: Document, product: Document, in_product: Array, in_listing: Array, sides: Record
+) -> int:
+    """The marks of the attributes in conflict. `sides` holds the pair's word and code features."""
+    found, only_listing = stated_marks(listing, in_product)
+    _, only_product = stated_marks(product, in_listing)
+    # Each side having a value of its own is a conflict. One side saying more than the other is not.
+    conflicts = only_listing & only_product & marks.COMPARED
+    conflicts &= ~(found & (marks.LENGTH | marks.FREQUENCY | marks.VOLTAGE | marks.POWER))
+    if _adds_edition(listing, in_product, product) or _adds_edition(product, in_listing, listing):
+        conflicts |= marks.EDITION
+    ours, theirs = sides[0], sides[1]
+    shares_code = max(ours.longest_whole_code, theirs.longest_whole_code) >= _IDENTIFYING_CODE
+    if not shares_code:
+        if _has_other_number(listing, product, in_product, in_listing):
+            conflicts |= marks.MODEL
+        if ours.brand_found < FOUND and theirs.brand_found < FOUND and not _brands_overlap(listing, product):
+            conflicts |= marks.BRAND
+    if _is_accessory(listing, in_product, product) or _is_accessory(product, in_listing, listing):
+        conflicts |= marks.ACCESSORY
+    return conflicts
+
+
+@compiled
+def _adds_edition(side: Document, strengths: Array, other: Document) -> bool:
+    """Whether a name that both share goes on with an edition on this side alone: "Air" and "Air Mini"."""
+    for at in range(1, len(side.tokens)):
+        token = side.tokens[at]
+        adds = token.marks & marks.EDITION and 0 <= strengths[at] < FOUND and token.gap != APART
+        follows_name = strengths[at - 1] >= FOUND and not side.tokens[at - 1].marks & marks.COMPARED
+        if adds and follows_name and not is_mentioned(other.mentions, int64(token.hash)):
+            return True
+    return False
+
+
+@compiled
+def _has_other_number(listing: Document, product: Document, in_product: Array, in_listing: Array) -> bool:
+    """Whether the same word is followed by different numbers, as in "QX740" and "QX 520"."""
+    for i in range(1, len(listing.tokens)):
+        if _is_own_model_number(listing, in_product, i):
+            for j in range(1, len(product.tokens)):
+                same_series = listing.tokens[i - 1].hash == product.tokens[j - 1].hash
+                if same_series and _is_own_model_number(product, in_listing, j):
+                    return True
+    return False
+
+
+@compiled
+def _is_own_model_number(side: Document, strengths: Array, at: int) -> bool:
+    token = side.tokens[at]
+    is_model_number = token.kind == DIGIT and token.marks & marks.IN_CODE and token.field == TITLE
+    return bool(
+        is_model_number and strengths[at] == 0 and token.gap != APART and side.tokens[at - 1].kind == LETTER
+    )
+
+
+@compiled
+def _brands_overlap(listing: Document, product: Document) -> bool:
+    """Whether one brand field holds the other's initials, as "HP" does for "Hewlett Packard"."""
+    return _spells_initials(listing, product) or _spells_initials(product, listing)
+
+
+@compiled
+def _spells_initials(short: Document, long: Document) -> bool:
+    spelled = 0
+    for token in long.tokens:
+        if token.field == BRAND_FIELD and token.length and spelled < short.record.brand_letters:
+            if long.letters[token.start] != short.letters[short.record.title_letters + spelled]:
+                return False
+            spelled += 1
+    return bool(spelled == short.record.brand_letters and spelled > 1)
+
+
+@compiled
+def _is_accessory(side: Document, strengths: Array, other: Document) -> bool:
+    """Whether this side sells something for the other: "battery for X" against "X"."""
+    if other.record.marks & marks.FOR:
+        return False
+    before = after = 0.0
+    names_accessory = passed_for = False
+    for at in range(len(side.tokens)):
+        token = side.tokens[at]
+        if token.field != TITLE or strengths[at] == ASIDE:
+            continue
+        passed_for |= token.marks & marks.FOR != 0
+        if token.marks & marks.ACCESSORY:
+            if strengths[at] >= FOUND:
+                return False
+            names_accessory |= not is_mentioned(other.mentions, int64(token.hash))
+        if strengths[at] >= FOUND:
+            after += token.weight * passed_for
+            before += token.weight * (not passed_for)
+    return bool(after > (before if names_accessory else 4 * before))
+
+
+@compiled
+def pack_factor(listing: Record, product: Record) -> float:
+    """The listing's quantity over the product's, or 1 where they agree or cannot be compared."""
+    each = 0.0
+    if listing.mass and product.mass:
+        each = listing.mass / product.mass
+    elif listing.volume and product.volume:
+        each = listing.volume / product.volume
+    ours, theirs = _items(listing), _items(product)
+    if each == 0:
+        if ours == 0 or (theirs == 0 and listing.pack == 0):
+            return 1.0  # A title that gives no count does not mean one piece.
+        factor = ours / max(theirs, 1.0)
+    else:
+        # A weight beside "20 tea bags" is of them all, and one beside "6 x" is of each.
+        factor = each * max(listing.pack, 1.0) / max(product.pack, 1.0)
+        if abs(each * max(ours, 1.0) / max(theirs, 1.0) - 1) < _SAME_PACK:
+            return 1.0
+        if abs(factor - 1) < _SAME_PACK and ours and theirs:
+            factor = ours / theirs
+        elif abs(each - 1) < _SAME_PACK and ours == theirs:
+            return 1.0
+    return 1.0 if abs(factor - 1) < _SAME_PACK else factor
+
+
+@compiled
+def _items(record: Record) -> float:
+    if record.pack and record.pieces and record.pack != record.pieces:
+        return float(record.pack * record.pieces)
+    return float(max(record.pack, record.pieces))

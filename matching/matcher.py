@@ -1,0 +1,63 @@
+"""The matcher: one entry point for the worker, the file commands and evaluation."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from matching.answers import Match
+from matching.catalog import Catalog
+from matching.decision.outcomes import as_matches
+from matching.decision.policy import policies
+from matching.errors import InputError
+from matching.model.model import Model
+from matching.pipeline import Pipeline
+from matching.records import Listing
+from matching.retrieval.search import search
+from matching.retrieval.shelf import Shelf
+from matching.rules import Rules
+
+_CHUNK = 1024
+"""Listings matched at once. More would push the pairs' features out of the processor's cache."""
+
+
+class Matcher:
+    """Matches listings to one catalog. It never changes once built, and threads may share it."""
+
+    def __init__(
+        self, catalog: Catalog, model: Model | None = None, rules: Rules | None = None, *, candidates: int = 3
+    ) -> None:
+        if candidates < 1:
+            raise InputError(f"{candidates} candidates were asked for; ask for 1 or more")
+        self.catalog, self.model, self.rules = catalog, model or Model.bundled(), rules or Rules.default()
+        self.version = hashlib.sha256(self.model.digest + self.rules.digest).hexdigest()[:8]
+        """One hash of the model, the rules and the vocabulary."""
+        self._shelf = Shelf(catalog, self.rules)
+        self._pipeline = Pipeline(
+            self._shelf, self.model, policies(catalog, self.rules, self.model), candidates
+        )
+        self._product_ids = np.array([*catalog.rows, None], object)
+
+    def match(self, listings: Sequence[Listing]) -> list[Match]:
+        """One answer for each listing, in order. Large batches are much faster than single listings."""
+        matches: list[Match] = []
+        for chunk in _chunks(listings):
+            query, outcomes = self._pipeline.run(chunk, {})
+            matches += as_matches(outcomes, self._product_ids, query.documents.records["price"])
+        return matches
+
+    def retrieve(self, listings: Sequence[Listing]) -> list[list[str]]:
+        """The ids of the products that reach the classifier: from the listing's block, then others."""
+        shelf, found = self._shelf, list[list[str]]()
+        for chunk in _chunks(listings):
+            query, ids = shelf.read(chunk), [dict[str, None]() for _ in chunk]
+            for scopes in (query.scopes, shelf.scopes[np.full(len(chunk), -1)]):
+                pairs = search(shelf.index, query.documents, np.arange(len(chunk)), scopes, query.pins).pairs
+                for listing, row in pairs[["listing", "row"]].tolist():
+                    ids[listing][self._product_ids[row]] = None
+            found += map(list, ids)
+        return found
+
+
+def _chunks(listings: Sequence[Listing]) -> Iterator[Sequence[Listing]]:
+    return (listings[start : start + _CHUNK] for start in range(0, len(listings), _CHUNK))

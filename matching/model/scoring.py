@@ -1,0 +1,71 @@
+"""Scores candidate pairs. Training builds its rows with these same steps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from matching.compiled import Array, Records, kernel
+from matching.features.columns import as_matrix
+from matching.features.pairs import Comparison, compare
+from matching.features.rivals import describe_rivals, shortlist
+from matching.features.word_weights import describe_learned, word_keys
+from matching.model.forest import Forest, Scale, empty_levels, predict, write_levels
+from matching.model.model import Model
+from matching.retrieval.search import Candidates
+from matching.text.documents import Documents
+
+_PASSED_OVER = -3.0
+"""The highest log odds of a pair that missed the shortlist."""
+
+
+def score(model: Model, listings: Documents, products: Documents, candidates: Candidates) -> Comparison:
+    """Describe the pairs, and set the score of each."""
+    comparison = compare(listings, products, candidates)
+    set_first_scores(model.scale, model.first, comparison)
+    chosen = shortlist(comparison)
+    levels = levels_of(
+        model.scale, comparison, chosen, context_of(model, listings, products, comparison, chosen)
+    )
+    set_scores(comparison.pairs, comparison.starts, chosen, predict(model.second, levels, len(chosen)))
+    return comparison
+
+
+def set_first_scores(scale: Scale, first: Forest, comparison: Comparison) -> None:
+    size = len(comparison.pairs)
+    comparison.pairs["first_score"] = predict(first, levels_of(scale, comparison, np.arange(size)), size)
+
+
+def context_of(
+    model: Model, listings: Documents, products: Documents, comparison: Comparison, chosen: Array
+) -> tuple[Records, Records]:
+    """The features that only the second trees see."""
+    learned = describe_learned(word_keys(listings, products, comparison, chosen), model.words)
+    return describe_rivals(listings, products, comparison, chosen), learned
+
+
+def levels_of(scale: Scale, comparison: Comparison, chosen: Array, context: Sequence[Records] = ()) -> Array:
+    """The trees' input for the `chosen` pairs. `context` has rows for those pairs alone."""
+    groups = [(as_matrix(comparison.sides), chosen), (as_matrix(comparison.rows), chosen)]
+    groups += [(as_matrix(rows), np.arange(len(chosen))) for rows in context]
+    features = sum(values.shape[1] for values, _ in groups)
+    levels, line, first = empty_levels(features, len(chosen)), np.empty(features, np.uint8), 0
+    for values, rows in groups:
+        write_levels(values, rows, scale, first, line, levels)
+        first += values.shape[1]
+    return levels
+
+
+@kernel
+def set_scores(pairs: Records, starts: Array, chosen: Array, log_odds: Array) -> None:
+    for pair in pairs:
+        pair.score = min(pair.first_score, _PASSED_OVER)
+    for at in range(len(chosen)):
+        pairs[chosen[at]].score = log_odds[at]
+    for searched in range(len(starts) - 1):
+        total = 0.0
+        for pair in pairs[starts[searched] : starts[searched + 1]]:
+            pair.score = 1 / (1 + np.exp(-pair.score))
+            total += pair.score
+        # A listing has one product, so two good candidates must share the probability.
+        for pair in pairs[starts[searched] : starts[searched + 1]]:
+            pair.score /= max(total, 1.0)

@@ -1,0 +1,92 @@
+"""The passes that take a batch of listings from text to decisions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from matching.compiled import Array, Records
+from matching.decision.decide import decide
+from matching.decision.outcomes import NONE, RELATED, Outcomes, empty_outcomes
+from matching.features.pairs import Comparison
+from matching.model.model import Model
+from matching.model.scoring import score
+from matching.records import Listing
+from matching.retrieval.pins import PinsByListing
+from matching.retrieval.search import Candidates, only, search
+from matching.retrieval.shelf import Query, Shelf
+
+_CONVINCING = 0.9
+"""A listing whose best score in its own block is below this is searched across the whole catalog."""
+_NEAR = 0.8
+
+
+class Pipeline:
+    """One batch on its way through. No listing's answer depends on the others in the batch."""
+
+    def __init__(self, shelf: Shelf, model: Model, policies: Records, candidates: int) -> None:
+        self._shelf, self._model, self._policies, self._candidates = shelf, model, policies, candidates
+
+    def run(self, listings: Sequence[Listing], pins: PinsByListing) -> tuple[Query, Outcomes]:
+        shelf = self._shelf
+        query = shelf.read(listings, pins)
+        outcomes = self._answer(query)
+        if shelf.dialects.any():
+            # A category's own words apply once it is known which category the listing is in.
+            rows = outcomes.decisions["row"]
+            dialects = shelf.dialects[np.where(rows == NONE, NONE, shelf.products.records["block"][rows])]
+            if (dialects != shelf.dialects[query.documents.records["block"]]).any():
+                query = shelf.read(listings, pins, dialects)
+                outcomes = self._answer(query)
+        return query, outcomes
+
+    def _answer(self, query: Query) -> Outcomes:
+        everyone = np.arange(len(query.scopes))
+        outcomes = empty_outcomes(len(everyone), self._candidates)
+        self._judge(query, self._search(query, everyone, query.scopes), everyone, outcomes)
+        scopes = self._leave_blocks(query, outcomes)
+        self._try_other_packs(query, scopes, outcomes)
+        return outcomes
+
+    def _leave_blocks(self, query: Query, outcomes: Outcomes) -> Array:
+        """Search further for the listings that their block did not settle. Returns the scopes that count."""
+        whole, scopes = self._shelf.scopes[NONE], query.scopes.copy()
+        narrowed = (scopes != whole).any(axis=1)
+        unsettled = narrowed & (outcomes.scores[:, 0] < _CONVINCING)
+        outcomes.decisions["left_block"] = unsettled | ~narrowed
+        which = unsettled.nonzero()[0]
+        if len(which):
+            found = self._search(query, which, np.tile(whole, (len(which), 1)))
+            # Scoring again is worth it only where a product from elsewhere comes near the top.
+            pairs = found.pairs
+            block = scopes[pairs["listing"]]
+            outside = (pairs["row"] < block[:, 0]) | (pairs["row"] >= block[:, 1])
+            near = (
+                pairs["similarity"]
+                >= _NEAR * pairs["similarity"][np.repeat(found.starts[:-1], np.diff(found.starts))]
+            )
+            changed = np.unique(pairs["listing"][outside & near]).astype(np.int64)
+            self._judge(query, only(found, which, changed), changed, outcomes)
+            scopes[changed] = whole
+        return scopes
+
+    def _try_other_packs(self, query: Query, scopes: Array, outcomes: Outcomes) -> None:
+        """Ask whether a listing would be the product if the packs were the same. Its scores stay."""
+        repack_rows = outcomes.decisions["repack_row"]
+        which = (repack_rows != NONE).nonzero()[0]
+        if len(which):
+            found = self._search(query, which, scopes[which])
+            found.pairs["any_pack"] = found.pairs["row"] == repack_rows[found.pairs["listing"]]
+            repacked = empty_outcomes(len(repack_rows), 1)
+            repacked.decisions["left_block"] = outcomes.decisions["left_block"]
+            self._judge(query, found, which, repacked)
+            proven = which[repacked.decisions["status"][which] == RELATED]
+            outcomes.decisions[proven] = repacked.decisions[proven]
+
+    def _search(self, query: Query, which: Array, scopes: Array) -> Candidates:
+        return search(self._shelf.index, query.documents, which, scopes, query.pins)
+
+    def _judge(self, query: Query, candidates: Candidates, which: Array, outcomes: Outcomes) -> Comparison:
+        products = self._shelf.products
+        comparison = score(self._model, query.documents, products, candidates)
+        decide(query.documents.records, products.records, self._policies, comparison, which, outcomes)
+        return comparison

@@ -1,0 +1,1 @@
+"""Finds the few products that are worth comparing with a listing."""

@@ -1,0 +1,87 @@
+"""The catalog made searchable: parsed, indexed, and ready to read listings in its own terms."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from matching.catalog import Catalog, block_name
+from matching.compiled import Array
+from matching.records import Listing
+from matching.retrieval.identifiers import Identifiers
+from matching.retrieval.index import build_index, weigh_tokens
+from matching.retrieval.pins import EXCLUDED, Pins, PinsByListing, as_arrays
+from matching.rules import Rules
+from matching.text import marks
+from matching.text.documents import Documents, concatenate, parse
+from matching.text.lexicon import EVERY_CATEGORY
+
+_PARSED_AT_ONCE = 20_000
+_SCHEMA_ORG_WRAPPING = re.compile(r"^.*schema\.org/|condition$", re.IGNORECASE)
+
+
+class Query(NamedTuple):
+    """A batch of listings, parsed against one shelf."""
+
+    documents: Documents
+    pins: Pins
+    scopes: Array
+    """The range of rows to search first for each listing."""
+
+
+class Shelf:
+    """Unchanging once built, and safe to share between threads."""
+
+    def __init__(self, catalog: Catalog, rules: Rules) -> None:
+        self.catalog = catalog
+        self._lexicon = rules.lexicon
+        self._block_numbers = {name: number for number, name in enumerate(catalog.blocks)}
+        self._block_of = lru_cache(10_000)(self._find_block)
+        self._is_not_new = lru_cache(1_000)(self._read_condition)
+
+        # Each table has a last entry for block -1, which stands for the whole catalog.
+        stretches = [*catalog.blocks.values(), range(len(catalog))]
+        self.scopes = np.array([(stretch.start, stretch.stop) for stretch in stretches], np.int64)
+        self.dialects = np.array([*map(rules.dialect, catalog.blocks), EVERY_CATEGORY], np.int64)
+
+        blocks = np.repeat(np.arange(len(catalog.blocks)), np.diff(self.scopes[:-1]).ravel())
+        chunks = [slice(at, at + _PARSED_AT_ONCE) for at in range(0, max(len(catalog), 1), _PARSED_AT_ONCE)]
+        self.products = concatenate(
+            [parse(catalog.products[chunk], self._lexicon, self.dialects[blocks[chunk]]) for chunk in chunks]
+        )
+        self.products.records["block"] = blocks
+        self.index = build_index(self.products)
+        self.identifiers = Identifiers(catalog, self.products.records)
+
+    def read(
+        self, listings: Sequence[Listing], pins: PinsByListing | None = None, dialects: Array | None = None
+    ) -> Query:
+        """Parse listings, by default each in the dialect of its own category. Adds to `pins`."""
+        block_of = self._block_of
+        blocks = np.array([block_of(item.category) if item.category else -1 for item in listings], np.int64)
+        documents = parse(listings, self._lexicon, self.dialects[blocks] if dialects is None else dialects)
+        documents.records["block"] = blocks
+        weigh_tokens(self.index, documents)
+        not_new = [
+            at for at, item in enumerate(listings) if item.condition and self._is_not_new(item.condition)
+        ]
+        if not_new:
+            documents.records["marks"][not_new] |= marks.NOT_NEW
+
+        pins = {} if pins is None else pins
+        self.identifiers.pin_products(listings, documents.records, pins)
+        # A barcode or a part number holds across categories.
+        blocks[[at for at, rows in pins.items() if min(rows.values()) != EXCLUDED]] = -1
+        return Query(documents, as_arrays(pins, len(listings)), self.scopes[blocks])
+
+    def _find_block(self, category: str) -> int:
+        return self._block_numbers.get(block_name(category) or " ", -1)
+
+    def _read_condition(self, condition: str) -> bool:
+        """Shops grade second-hand goods in endless ways, so whatever does not say "new" is not."""
+        text = Listing(_SCHEMA_ORG_WRAPPING.sub("", condition.strip()))
+        found = parse([text], self._lexicon, np.zeros(1, np.int64)).tokens["marks"]
+        says_new = (found & marks.NEW).any() or (found & marks.IGNORED).all()
+        return bool((found & marks.NOT_NEW).any() or not says_new)

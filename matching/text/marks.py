@@ -1,0 +1,69 @@
+"""What a token can be, one bit each. Attributes are the marks that can conflict between two titles."""
+
+_bits = (1 << position for position in range(62))
+
+MASS, VOLUME, STORAGE, LENGTH, DOSE, POWER, FREQUENCY = (next(_bits) for _ in range(7))
+VOLTAGE, CHARGE, RESOLUTION, PERCENT, SEATS, DURATION, PACK, PIECES = (next(_bits) for _ in range(8))
+COLOUR, FLAVOUR, SIZE, GENDER, YEAR, EDITION = (next(_bits) for _ in range(6))
+BRAND, MODEL, GTIN, ACCESSORY = (next(_bits) for _ in range(4))
+
+IGNORED, NOT_NEW, BUNDLE, WITH, FOR, WITHOUT, DURABLE, COMPANY = (next(_bits) for _ in range(8))
+TIMES, PACK_OF, SIZE_IS, MULTIPACK, PLAIN, NEW = (next(_bits) for _ in range(6))
+
+IN_BUNDLE = next(_bits)
+"""Names an extra that comes with the product."""
+IN_CODE = next(_bits)
+"""Part of a word that holds a number other than a quantity."""
+UNSURE_UNIT = next(_bits)
+"""A quantity with a one-letter unit, which may mean something else: 8G is grams or gigabytes."""
+
+UNITS = {
+    "mass": MASS,
+    "volume": VOLUME,
+    "storage": STORAGE,
+    "length": LENGTH,
+    "dose": DOSE,
+    "power": POWER,
+    "frequency": FREQUENCY,
+    "voltage": VOLTAGE,
+    "charge": CHARGE,
+    "resolution": RESOLUTION,
+    "percent": PERCENT,
+    "seats": SEATS,
+    "duration": DURATION,
+    "pack": PACK,
+    "pieces": PIECES,
+}
+CHOICES = {"colour": COLOUR, "flavour": FLAVOUR, "size": SIZE, "gender": GENDER, "edition": EDITION}
+ATTRIBUTES = (
+    UNITS | CHOICES | {"year": YEAR, "brand": BRAND, "model": MODEL, "gtin": GTIN, "accessory": ACCESSORY}
+)
+ROLES = {
+    "ignored": IGNORED,
+    "new": NEW,
+    "not_new": NOT_NEW,
+    "bundle": BUNDLE,
+    "with": WITH,
+    "for": FOR,
+    "without": WITHOUT,
+    "accessory": ACCESSORY,
+    "durable": DURABLE,
+    "company": COMPANY,
+    "times": TIMES,
+    "pack_of": PACK_OF,
+    "size_is": SIZE_IS,
+    "plain": PLAIN,
+}
+
+QUANTITY = sum(UNITS.values())
+CHOICE = sum(CHOICES.values())
+COMPARED = QUANTITY | CHOICE | YEAR
+"""The attributes that tokens carry themselves."""
+AMOUNT = MASS | VOLUME | PACK | PIECES
+"""The attributes that say how much is sold."""
+TECHNICAL = STORAGE | POWER | FREQUENCY | VOLTAGE | CHARGE | RESOLUTION
+"""Things measured in these units are not used up."""
+
+
+def attribute_names(marks: int) -> list[str]:
+    return [name for name, bit in ATTRIBUTES.items() if marks & bit]

@@ -1,0 +1,1 @@
+"""Trains models. The worker never imports this."""

@@ -1,0 +1,92 @@
+"""Training pairs: what retrieval returns for labelled listings, under the conditions met in service."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from matching.catalog import Catalog
+from matching.compiled import Array
+from matching.features.pairs import Comparison, compare
+from matching.labels import Label, LabelledSet
+from matching.retrieval.pins import ASKED, EXCLUDED, PinsByListing, pin
+from matching.retrieval.search import search
+from matching.retrieval.shelf import Shelf
+from matching.rules import Rules
+from matching.text.documents import Documents
+
+UNKNOWN = -1
+_WITHHELD = 0.25
+_VIEW_SIZE = 3000
+
+
+@dataclass(frozen=True)
+class Lesson:
+    listings: Documents
+    products: Documents
+    comparison: Comparison
+    truth: Array
+    """For each pair: 1, 0 or UNKNOWN."""
+    groups: Array
+    """For each pair, a hash of its listing's product, by which folds are drawn."""
+    weight: float = 1.0
+
+
+def group_of(label: Label) -> int:
+    return zlib.crc32(min(label.right, default=label.listing.title.casefold()).encode(errors="replace"))
+
+
+def lesson(shelf: Shelf, labels: Sequence[Label], withhold: bool = False) -> Lesson:
+    rows, pins = shelf.catalog.rows, PinsByListing()
+    for number, label in enumerate(labels):
+        if withhold or not label.complete:
+            for product_id in sorted(label.right | label.wrong):
+                if product_id in rows:
+                    pin(pins, number, rows[product_id], EXCLUDED if withhold else ASKED)
+        if label.itself in rows:
+            pin(pins, number, rows[label.itself], EXCLUDED)
+    query = shelf.read([label.listing for label in labels], pins)
+    candidates = search(shelf.index, query.documents, np.arange(len(labels)), query.scopes, query.pins)
+    products, pairs = shelf.catalog.products, candidates.pairs
+    truth = [_truth(labels[number], products[row].id) for number, row in pairs[["listing", "row"]].tolist()]
+    groups = np.array([group_of(label) for label in labels], np.int64)[pairs["listing"]]
+    comparison = compare(query.documents, shelf.products, candidates)
+    return Lesson(query.documents, shelf.products, comparison, np.array(truth, np.int8), groups)
+
+
+def _truth(label: Label, product_id: str) -> int:
+    if product_id in label.right:
+        return 1
+    return 0 if label.complete or product_id in label.wrong else UNKNOWN
+
+
+def varied_lessons(labelled: LabelledSet, rules: Rules, for_other_catalogs: bool) -> Iterator[Lesson]:
+    """The set as it is, and as it might have been."""
+    random = np.random.default_rng(0)
+
+    def sample(labels: Sequence[Label], size: float) -> list[Label]:
+        return [labels[at] for at in random.permutation(len(labels))[: int(size)]]
+
+    shelf = Shelf(labelled.catalog, rules)
+    yield lesson(shelf, labelled.labels)
+    # Without this the trees learn that the nearest product is always the right one.
+    answered = [label for label in labelled.labels if label.right and label.complete]
+    yield lesson(shelf, sample(answered, _WITHHELD * len(answered)), withhold=True)
+    if not for_other_catalogs:
+        return
+
+    # Which fields are filled in would otherwise tell the trees which set a pair comes from.
+    for dropped in (
+        ("brand", "mpn", "description", "category", "price"),
+        ("brand", "mpn", "description", "category"),
+    ):
+        blank = dict.fromkeys(dropped)
+        catalog = Catalog(msgspec.structs.replace(product, **blank) for product in labelled.catalog)
+        labels = [
+            replace(label, listing=msgspec.structs.replace(label.listing, **blank))
+            for label in sample(labelled.labels, _VIEW_SIZE)
+        ]
+        share = min(0.3 * len(labelled.labels) / max(len(labels), 1), 1.0)
+        yield replace(lesson(Shelf(catalog, rules), labels), weight=share)
