@@ -7,6 +7,7 @@ _SEPARATORS = re.compile(r"""[\s\-‐‑–'"=\u200b-\u200f\ufeff]""")
 _ZERO_DECIMALS = re.compile(r"[.,]0{1,2}\Z")
 _SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]+)[eE]\+?([0-9]{1,2})")
 _ISBN_10 = re.compile(r"[0-9]{9}[0-9Xx]")
+_UPC_E = re.compile(r"[01]?[0-9]{7}")
 _LONGEST_TEXT = 64
 _COUNTING = "01234567890123"
 
@@ -27,7 +28,7 @@ def gtin_keys(text: str) -> tuple[int, ...]:
     readings = [text] if text.isdigit() else []
     if _ISBN_10.fullmatch(text):
         readings += _from_isbn_10(text)
-    elif readings and (len(text) == 7 or (len(text) == 8 and text[0] in "01")):
+    elif _UPC_E.fullmatch(text) and not _is_placeholder(text):
         readings.append(_from_upc_e(text.zfill(8)))
     return tuple(dict.fromkeys(int(digits) for digits in readings if _is_gtin(digits)))
 

@@ -1,13 +1,15 @@
 """Reading listings. This runs once for every message, so the usual case is kept short."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 
 from matching.messages.limits import MAX_DEPTH, MAX_RECORD_BYTES, MAX_TEXT, UnusableRecordError
-from matching.messages.objects import as_object, decode_object, encode_object
+from matching.messages.objects import as_object, decode_object, encode_object, too_large
 from matching.messages.prices import read_price
 from matching.messages.values import read_availability, read_host, read_text, read_time
 from matching.records import Listing
@@ -37,6 +39,7 @@ class ListingMessage(Struct, gc=False):
 LISTING_FIELDS: tuple[str, ...] = ListingMessage.__struct_fields__
 _IDENTIFYING = ("id", "url", "seller")
 _decode = msgspec.json.Decoder(ListingMessage).decode
+_REPLACEMENT = "\ufffd".encode()
 _NEWLINE, _RETURN, _BRACKET = b"\n\r["
 
 
@@ -45,9 +48,9 @@ def decode_listing(payload: bytes, default_id: str | None = None) -> Listing:
 
     Raises UnusableRecordError, and nothing else, whatever the bytes are.
     """
+    if len(payload) > MAX_RECORD_BYTES:
+        raise too_large(payload)
     try:
-        if len(payload) > MAX_RECORD_BYTES:
-            raise ValueError
         message = _decode(payload)
         # The decoder skips unknown fields unchecked, and the event passes them on.
         if not payload.isascii():
@@ -56,7 +59,7 @@ def decode_listing(payload: bytes, default_id: str | None = None) -> Listing:
         return listing_from_mapping(decode_object(payload), default_id)
     nested = _BRACKET in payload or payload.rfind(b"{") > 0
     if nested and payload.count(b"[") + payload.count(b"{") > MAX_DEPTH:
-        decode_object(payload)
+        decode_object(payload)  # Only parsing tells nesting from brackets in a text.
     if _NEWLINE in payload or _RETURN in payload:
         payload = msgspec.json.format(payload, indent=-1)
     return _listing(message, payload, default_id, ())
@@ -65,13 +68,10 @@ def decode_listing(payload: bytes, default_id: str | None = None) -> Listing:
 def listing_from_mapping(fields: Mapping[str, object], default_id: str | None = None) -> Listing:
     """The listing that `decode_listing` gives for these fields as JSON."""
     payload = encode_object(as_object(dict(fields)))
-    try:
-        message, unreadable = _decode(payload), ()
-        if b"\xef\xbf\xbd" in payload or b"null" in payload:  # Perhaps mended by `encode_object`.
-            raise ValueError
-    except ValueError:
-        return _listing_by_field(fields, payload, default_id)
-    return _listing(message, payload, default_id, unreadable)
+    if b"null" not in payload and _REPLACEMENT not in payload:  # So `encode_object` mended nothing.
+        with suppress(msgspec.ValidationError):
+            return _listing(_decode(payload), payload, default_id, ())
+    return _listing_by_field(fields, payload, default_id)
 
 
 def _listing_by_field(fields: Mapping[str, object], payload: bytes, default_id: str | None) -> Listing:
@@ -85,7 +85,7 @@ def _listing_by_field(fields: Mapping[str, object], payload: bytes, default_id: 
         if _is_kept_as_it_is(name, value):
             known[name] = value
             continue
-        text = read_text(value if name != "scraped_at" else str(value))
+        text = read_text(value.isoformat() if isinstance(value, date) else value)
         if name in _IDENTIFYING and text is not None:
             check_identifier(name, value, text)
         if text is None or (len(text) > MAX_TEXT and name != "description"):

@@ -19,7 +19,8 @@ def decode_object(payload: bytes) -> dict[str, Any]:
     Python writes a missing number as NaN, and JavaScript cuts emoji in half. Neither is strict JSON, but
     a flaw in one field must not cost the record, so this is the standard library's forgiving parser.
     """
-    check_size(payload)
+    if len(payload) > MAX_RECORD_BYTES:
+        raise too_large(payload)
     if not payload.strip():
         raise UnusableRecordError("empty", "the message is empty; send a JSON object")
     try:
@@ -29,7 +30,10 @@ def decode_object(payload: bytes) -> dict[str, Any]:
     except RecursionError:
         raise UnusableRecordError("too_deep", _TOO_DEEP) from None
     except ValueError as error:
-        raise UnusableRecordError("invalid_json", f"not valid JSON: {error}") from None
+        cause = (
+            f"{error.msg} at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
+        )
+        raise UnusableRecordError("invalid_json", f"not valid JSON: {cause}") from None
     return as_object(fields)
 
 
@@ -57,7 +61,8 @@ def encode_object(fields: Mapping[str, object]) -> bytes:
     except UnicodeEncodeError:
         mended = whole_characters(json.dumps(dict(fields), ensure_ascii=False, default=str))
         payload = msgspec.json.encode(json.loads(mended))
-    check_size(payload)
+    if len(payload) > MAX_RECORD_BYTES:
+        raise too_large(payload)
     return payload
 
 
@@ -65,10 +70,9 @@ def whole_characters(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-def check_size(payload: bytes) -> None:
-    if len(payload) > MAX_RECORD_BYTES:
-        raise UnusableRecordError(
-            "too_large",
-            f"the record has {len(payload):,} bytes and the limit is {MAX_RECORD_BYTES:,}; "
-            "leave out page sources and images",
-        )
+def too_large(payload: bytes) -> UnusableRecordError:
+    return UnusableRecordError(
+        "too_large",
+        f"the record has {len(payload):,} bytes and the limit is {MAX_RECORD_BYTES:,}; "
+        "leave out page sources and images",
+    )

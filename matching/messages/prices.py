@@ -30,13 +30,13 @@ _SIGN = "|".join(
 _TOKEN = re.compile(rf"{_SIGN}|{_LETTER}+|[^\s.,:;*!()|]", re.IGNORECASE)
 _FORMER = "|".join(price_words.listed(price_words.FORMER_PRICE))
 _FORMER_PRICE = re.compile(
-    rf"(?<!{_LETTER})(?:{_FORMER})(?!{_LETTER})\W{{0,3}}(?:{_LETTER}{{1,3}}\W{{0,2}})?{_NUMBER.pattern}",
+    rf"(?<!{_LETTER})(?:{_FORMER})(?!{_LETTER})\W{{0,3}}(?:{_LETTER}{{1,3}}\W{{0,2}})?({_NUMBER.pattern})",
     re.IGNORECASE,
 )
 _PERCENTAGE = re.compile(r"[-−]?\d\d?(?:[.,]\d)? ?%(?: off)?", re.IGNORECASE)
 _UNIT_PRICE = re.compile(r"\([^()]*(?:/|\bper\b|\bpro\b|\bje\b)[^()]*\)", re.IGNORECASE)
 _NO_CENTS = re.compile(r"(?<=\d)(?:[.,:] ?[-–—]{1,2}|/-)(?!\s*\d)")
-_SIGN_AS_POINT = re.compile(r"(?<=\d)€(\d\d)(?![\d.,])")
+_SIGN_AS_POINT = re.compile(r"(?<=\d)€(\d\d)(?![\d.,]| ?€)")
 _HARMLESS = frozenset(price_words.listed(price_words.HARMLESS))
 _ALSO_WORDS = frozenset(["all", "bob", "cup", "gel", "mad", "mop", "pen", "top", "try"])
 
@@ -76,16 +76,22 @@ def _read_text(text: str, stated: frozenset[str]) -> tuple[float | None, frozens
     """The one amount in the text, and the currencies that it can be in."""
     if len(text) > _LONGEST_TEXT:
         return None, stated
-    parts = _split(text) or _split(_without_asides(text))
-    if parts is None:
-        return None, stated
+    former = []
+    if (parts := _split(text)) is None:
+        text = _plain_characters(text)
+        former = _FORMER_PRICE.findall(text)
+        if (parts := _split(_without_asides(text))) is None:
+            return None, stated
     number, signs, sign_first = parts
-    if not signs:
-        return _read_number(number, stated, printed=False, sign_first=False), stated
-    possible = (stated or ISO_CODES).intersection(*signs)
-    return (
-        _read_number(number, possible, printed=True, sign_first=sign_first) if possible else None
-    ), possible
+    possible = (stated or ISO_CODES).intersection(*signs) if signs else stated
+    if signs and not possible:
+        return None, possible
+    amount, *higher = (
+        _read_number(each, possible, printed=bool(signs), sign_first=sign_first) for each in (number, *former)
+    )
+    # A "former" price that is not higher means that its word belonged to the other number.
+    is_believable = amount is not None and all(old is not None and old > amount for old in higher)
+    return (amount if is_believable else None), possible
 
 
 def _split(text: str) -> tuple[str, list[frozenset[str]], bool] | None:
@@ -113,13 +119,16 @@ def _signs(text: str) -> list[frozenset[str]] | None:
     return signs
 
 
-def _without_asides(text: str) -> str:
-    """The text in plain characters, less the former price, the unit price and percentages."""
+def _plain_characters(text: str) -> str:
     text = html.unescape(text)
     if any(character.isdigit() and not character.isdecimal() for character in text):
         return ""  # Raised cents, as in 19⁹⁹, would run into the whole amount.
     text = unicodedata.normalize("NFKC", text.replace("٫", ".").replace("٬", ","))
-    text = " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())
+    return " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())
+
+
+def _without_asides(text: str) -> str:
+    """The text less the former price, the unit price and percentages."""
     for aside in (_FORMER_PRICE, _UNIT_PRICE, _PERCENTAGE, _NO_CENTS):
         text = aside.sub(" ", text)
     return _SIGN_AS_POINT.sub(r",\1 €", text)
@@ -127,6 +136,8 @@ def _without_asides(text: str) -> str:
 
 def _read_number(number: str, currencies: frozenset[str], *, printed: bool, sign_first: bool) -> float | None:
     """`printed` says that a currency sign stood beside the number, so a shop wrote it and not a program."""
+    if sign_first and " " in number and not currencies.isdisjoint(("GBP", "USD")):
+        return None  # "$199 299" is two prices.
     mark_at = max(number.rfind("."), number.rfind(","))
     if mark_at < 0 or number.count(number[mark_at]) > 1:
         return _read_whole(number)

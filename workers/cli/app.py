@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from workers.cli import schema
 from workers.logs import configure_logging
 
 app = typer.Typer(
@@ -34,5 +35,6 @@ def shelfmatch(
 
 
 # Files
+app.command()(schema.schema)
 
 # Streaming

@@ -59,3 +59,23 @@ EncodingOption = Annotated[
         help="For text that is not Unicode: cp1252 for every file, or catalog=cp1252 or listings=cp1252.",
     ),
 ]
+LabelsArgument = Annotated[
+    Path,
+    typer.Argument(
+        metavar="LABELS",
+        help="Listings with a product_id (empty: not in the catalog), labelled pairs, or clustered offers.",
+    ),
+]
+LabelsCatalogOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--catalog",
+        envvar="SHELFMATCH_CATALOG",
+        metavar="FILE",
+        help="The products that the labels refer to. Pairs of names and clustered offers need none.",
+    ),
+]
+PairListingsOption = Annotated[
+    Path | None,
+    typer.Option("--listings", metavar="FILE", help="The listings that labelled pairs of ids refer to."),
+]
