@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import IO, Any
 
 import ijson
@@ -18,10 +19,9 @@ def json_lines_rows(lines: Iterable[str], layout: Layout, options: ReadOptions) 
     return _rows(records, decode_object, layout, options)
 
 
-def json_document_rows(
-    stream: IO[bytes], is_array: bool, layout: Layout, options: ReadOptions
-) -> Iterator[Row]:
+def json_document_rows(text: IO[str], is_array: bool, layout: Layout, options: ReadOptions) -> Iterator[Row]:
     """The records of an array, of objects that follow one another, or of an object's only list."""
+    stream = SimpleNamespace(read=lambda size: text.read(size).encode())  # ijson reads UTF-8 alone.
     values = ijson.items(stream, "item" if is_array else "", use_float=True, multiple_values=True)
     if not is_array:
         values = (record for value in values for record in _unwrapped(value, layout, options))
@@ -31,8 +31,8 @@ def json_document_rows(
             number = row.number
             yield row
     except ijson.JSONError as error:
-        cause = " ".join(str(error).split())[:160]
-        raise InputError(f"not valid JSON after {number:,} records ({cause}); correct it there") from None
+        cause = " ".join(str(error).partition("(right here)")[0].split())
+        raise InputError(f"not valid JSON at record {number + 1:,} ({cause}); correct it there") from None
 
 
 def _unwrapped(value: object, layout: Layout, options: ReadOptions) -> list[Any]:

@@ -1,6 +1,5 @@
 """Opening a file of any supported format as a stream of rows."""
 
-import codecs
 import gzip
 import io
 import json
@@ -8,7 +7,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import Any
 
 from matching.errors import InputError
 from matching.files.columns import Layout
@@ -76,13 +75,13 @@ def _rows(path: Path, layout: Layout, options: ReadOptions) -> Iterator[Row]:
         start = stream.peek(1024)
         encoding = options.encodings.get(layout.side) or json.detect_encoding(start)
         opening = "" if suffix in (".csv", ".tsv") else start.decode(encoding, "ignore").lstrip()[:1]
-        if opening == "[" or (opening == "{" and suffix == ".json"):
-            as_utf8 = cast(IO[bytes], codecs.EncodedFile(stream, "utf-8", encoding))
-            yield from json_document_rows(as_utf8, opening == "[", layout, options)
-        elif opening == "{" or suffix in (".jsonl", ".ndjson", ".json"):
-            yield from json_lines_rows(io.TextIOWrapper(stream, encoding), layout, options)
+        text = io.TextIOWrapper(stream, encoding)
+        if opening == "[" or suffix == ".json":
+            yield from json_document_rows(text, opening == "[", layout, options)
+        elif opening == "{" or suffix in (".jsonl", ".ndjson"):
+            yield from json_lines_rows(text, layout, options)
         else:
-            yield from delimited_rows(io.TextIOWrapper(stream, encoding), layout, options)
+            yield from delimited_rows(text, layout, options)
 
 
 def _open(path: Path) -> Any:

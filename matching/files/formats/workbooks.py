@@ -55,7 +55,7 @@ def _cells(sheet: Any) -> Iterator[Cells]:
 def _value(cell: Any) -> str | float:
     """A cell as text, except a fraction: as text, 1.299 could be taken for thousands."""
     value = cell.value
-    if value is None or cell.data_type == "e":
+    if value is None:
         return ""
     if isinstance(value, str):
         return str(unescape(value)).strip()
