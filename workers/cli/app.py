@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from workers.cli import schema
+from workers.cli import dataset, evaluate, match, schema
 from workers.logs import configure_logging
 
 app = typer.Typer(
@@ -35,6 +35,9 @@ def shelfmatch(
 
 
 # Files
+app.command()(match.match)
+app.command()(evaluate.evaluate)
+app.command()(dataset.dataset)
 app.command()(schema.schema)
 
 # Streaming

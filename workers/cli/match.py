@@ -1,0 +1,133 @@
+"""`shelfmatch match`: the worker's matcher, on files."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workers.cli.options import (
+    DEFAULT_CANDIDATES,
+    CandidatesOption,
+    CatalogOption,
+    ColumnOption,
+    EncodingOption,
+    ModelOption,
+    RulesOption,
+)
+from workers.terminal import progress_bar, say
+
+if TYPE_CHECKING:
+    from matching import Listing, Matcher
+    from matching.messages import Event
+
+_BATCH = 2000
+
+
+def match(
+    listings: Annotated[
+        Path, typer.Argument(metavar="LISTINGS", help="A file of listings, or - for standard input.")
+    ],
+    catalog: CatalogOption,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write here: .jsonl or .json, or .csv, .tsv or .xlsx for a table.",
+        ),
+    ] = None,
+    model: ModelOption = None,
+    rules: RulesOption = None,
+    candidates: CandidatesOption = DEFAULT_CANDIDATES,
+    column: ColumnOption = None,
+    encoding: EncodingOption = None,
+    strict: Annotated[
+        bool,
+        typer.Option("--strict", help="Stop at the first bad row, instead of reporting it and going on."),
+    ] = False,
+) -> None:
+    """Match a file of listings to a catalog.
+
+    Prints one JSON event a line, in the order of the listings, and a summary on stderr.
+    """
+    from matching import InputError
+    from matching.files import ReadOptions, check_not_an_input, read_catalog, read_listings, write_events
+    from workers.cli.loading import load_matcher
+
+    if str(listings) == str(catalog) == "-":
+        raise InputError("standard input can hold the catalog or the listings; name a file for the other")
+    check_not_an_input(output, [listings, catalog, model, rules])
+    options = ReadOptions.parse(column, encoding)
+    products = read_catalog(catalog, options)
+    tally = _Tally()
+    rows = read_listings(listings, options, on_bad_row=None if strict else tally.report_bad_row)
+
+    # The first batch shows most faults of the file, before the wait for the index.
+    first = list(islice(rows, _BATCH))
+    if tally.bad_rows and not first:
+        raise InputError("no row is a usable listing; correct the rows named above")
+    if first:
+        options.check_columns_found()
+    with progress_bar("Matching") as advance:
+        matcher = load_matcher(products, model, rules, candidates)
+        write_events(output, _events(matcher, first, rows, tally, advance), products)
+    tally.summarise()
+
+
+@dataclass
+class _Tally:
+    statuses: Counter[str] = field(default_factory=Counter)
+    unreadable: Counter[str] = field(default_factory=Counter)
+    example: "dict[str, Listing]" = field(default_factory=dict)
+    bad_rows: int = 0
+
+    def report_bad_row(self, error: Exception) -> None:
+        self.bad_rows += 1
+        say(f"skipped {error}")
+
+    def count_unreadable(self, listings: "list[Listing]") -> None:
+        for listing in listings:
+            for name in listing.unreadable:
+                self.unreadable[name] += 1
+                self.example.setdefault(name, listing)
+
+    def summarise(self) -> None:
+        for name, count in self.unreadable.items():
+            listing = self.example[name]
+            value = json.loads(bytes(listing.received)).get(name)
+            say(
+                f"`{name}` was ambiguous or unreadable in {count:,} of the listings and counts as absent, "
+                f"such as {value!r:.60} in listing {listing.id:.60}"
+            )
+        counts = [
+            f"{self.statuses[status]:,} {status}" for status in ("matched", "related", "review", "unmatched")
+        ]
+        skipped = f"; bad rows skipped: {self.bad_rows:,}" if self.bad_rows else ""
+        total = self.statuses.total()
+        say(f"{total:,} listing{'s' * (total != 1)}: {', '.join(counts)}{skipped}")
+
+
+def _events(
+    matcher: "Matcher",
+    batch: "list[Listing]",
+    rest: "Iterator[Listing]",
+    tally: _Tally,
+    advance: Callable[[int], None],
+) -> "Iterator[Event]":
+    from matching.messages import match_event
+
+    version = matcher.version
+    while batch:
+        answers = matcher.match(batch)
+        tally.statuses.update([answer.status for answer in answers])
+        tally.count_unreadable(batch)
+        for listing, answer in zip(batch, answers, strict=True):
+            yield match_event(listing, answer, version)
+        advance(len(batch))
+        batch = list(islice(rest, _BATCH))
