@@ -105,3 +105,12 @@ def stack_env(kafka, redis_server, namespace):
         "SHELFMATCH_REDIS_URL": redis_server.url,
         "SHELFMATCH_NAMESPACE": namespace,
     }
+
+
+@pytest.fixture
+def site(kafka, redis_server, namespace, tmp_path):
+    """An installation on the session's servers, with its topics made and nothing in them."""
+    from tests.installation import Installation
+
+    with Installation(kafka, redis_server, namespace, tmp_path) as installation:
+        yield installation

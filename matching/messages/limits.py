@@ -21,6 +21,9 @@ Refusal = Literal[
     "no_title",
     "no_id",
     "field_too_long",
+    "bad_tombstone",
+    "bad_request",
+    "matcher_error",
 ]
 
 

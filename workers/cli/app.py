@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from workers.cli import dataset, evaluate, match, schema
+from workers.cli.streaming import catalog, dlq, init, publish, rematch, worker
 from workers.logs import configure_logging
 
 app = typer.Typer(
@@ -41,3 +42,9 @@ app.command()(dataset.dataset)
 app.command()(schema.schema)
 
 # Streaming
+app.command()(init.init)
+app.add_typer(catalog.app, name="catalog")
+app.command()(publish.publish)
+app.command()(worker.worker)
+app.command()(rematch.rematch)
+app.command()(dlq.dlq)

@@ -1,0 +1,162 @@
+"""A worker's own copy of a table, kept current in the background."""
+
+import logging
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from typing import Generic, NamedTuple, TypeVar
+
+import redis
+
+from workers.background import Background, Reminder
+from workers.cache.blocks import records_of
+from workers.cache.connection import describe
+from workers.cache.copier import Copier, current_edition
+from workers.cache.freshness import Freshness
+from workers.cache.store import Head, Store
+from workers.kafka.cluster import Cluster
+from workers.kafka.errors import KafkaFailure
+from workers.kafka.tables import Record, Table
+from workers.metrics.catalogue import Metrics
+
+log = logging.getLogger(__name__)
+
+Built = TypeVar("Built")
+
+TICK_SECONDS = 0.2
+
+
+class NotReady(Exception):
+    """The worker must not answer yet. The message says what it waits for."""
+
+
+class Held(NamedTuple, Generic[Built]):
+    head: Head
+    built: Built
+
+
+class Replica(Generic[Record, Built]):
+    """What `build` makes of a table's records, such as a Matcher, never from a partial or overdue copy.
+
+    Three steps repeat, each in its own thread so that a slow one does not blind the others: watching the
+    topic's end, copying the topic into Redis (while this worker has that job), and following Redis.
+    `announce` is told of each new copy.
+    """
+
+    def __init__(
+        self,
+        table: Table[Record],
+        topic: str,
+        build: Callable[[Iterator[Record]], Built],
+        announce: Callable[[Held[Built]], None],
+        *,
+        cluster: Cluster,
+        client: redis.Redis,
+        metrics: Metrics,
+        max_staleness: float,
+    ) -> None:
+        self.table = table
+        self.topic = topic
+        self.held: Held[Built] | None = None
+        """The newest copy, current or not. It is replaced whole, so any thread may read it."""
+        self._build = build
+        self._announce = announce
+        self._cluster = cluster
+        self._metrics = metrics
+        self._store = Store(client, cluster.settings.namespace, table.name)
+        self._copier = Copier(table, topic, cluster, self._store, metrics)
+        self._freshness = Freshness(max_staleness)
+        self._blocks: dict[bytes, list[Record]] = {}
+        self._name = uuid.uuid4().hex
+        self._copies = False
+        self._redis_trouble: str | None = None
+        self._reminder = Reminder(log)
+
+    def start(self, background: Background) -> None:
+        for name, step in (("watch", self._watch), ("copy", self._copy), ("follow", self._follow)):
+            background.repeat(
+                f"{name}-{self.table.name}", self._surviving_outages()(step), every=TICK_SECONDS
+            )
+
+    def close(self) -> None:
+        """Hands the job of copying to another worker. Call it after the background has stopped."""
+        if self._copies:
+            with suppress(redis.RedisError):
+                self._store.release(self._name)
+
+    def current(self) -> Held[Built]:
+        """The copy to answer from. Never blocks; raises NotReady."""
+        held, due = self.held, self._freshness.due(time.monotonic())
+        if due is None:
+            raise NotReady(f"waiting for Kafka to report on the topic {self.topic}")
+        if held is None or not held.head.edition.includes(due):
+            raise NotReady(
+                f"waiting for the current {self.table.name}: {self._redis_trouble or 'loading it'}"
+            )
+        return held
+
+    def _watch(self) -> None:
+        # Kafka comes first, so that a worker that cannot reach it lets the job of copying go.
+        self._freshness.see(current_edition(self._cluster, self.topic), time.monotonic())
+        self._copies = self._store.claim(self._name)
+
+    def _copy(self) -> None:
+        if self._copies:
+            self._copier.catch_up()
+        else:
+            self._copier.forget()
+
+    def _follow(self) -> None:
+        cached, held = self._store.head(), self.held
+        self._redis_trouble = None
+        if held and cached == held.head:
+            return
+        edition = current_edition(self._cluster, self.topic)
+        if held and not edition.includes(held.head.edition):
+            self.held = held = None  # The topic was made anew, or lost its tail.
+        due = self._freshness.due(time.monotonic())
+
+        def is_progress(head: Head) -> bool:
+            floors = [due] + ([held.head.edition] if held else [])
+            return all(floor and head.edition.includes(floor) for floor in floors)
+
+        if cached is None or not is_progress(cached) or not edition.includes(cached.edition):
+            self._freshness.end_grace()
+        else:
+            self._load(is_progress)
+
+    def _load(self, is_progress: Callable[[Head], bool]) -> None:
+        started = time.perf_counter()
+        snapshot = self._store.read(known=self._blocks)
+        if snapshot is None or not is_progress(snapshot.head):
+            return
+        if self.held and self._blocks.keys() == set(snapshot.digests):
+            self._hold(Held(snapshot.head, self.held.built))
+            return
+        self._blocks = {
+            digest: self._blocks.get(digest) or records_of(snapshot.fetched[digest], self.table.record_type)
+            for digest in snapshot.digests
+        }
+        self._hold(Held(snapshot.head, self._build(chain.from_iterable(self._blocks.values()))))
+        seconds = time.perf_counter() - started
+        self._metrics.count_cache_load(self.table.name, len(snapshot.fetched), seconds)
+        head = snapshot.head
+        log.info("loaded %s version %d: %d records", self.table.name, head.edition.version, head.records)
+
+    def _hold(self, held: Held[Built]) -> None:
+        self._announce(held)
+        self.held = held
+
+    @contextmanager
+    def _surviving_outages(self) -> Iterator[None]:
+        try:
+            yield
+        except redis.RedisError as error:
+            self._metrics.redis_errors.inc()
+            self._freshness.end_grace()
+            self._redis_trouble = describe(error)
+            self._reminder.warn(self._redis_trouble, about="redis")
+        except KafkaFailure as failure:
+            self._reminder.warn(str(failure), about="kafka")

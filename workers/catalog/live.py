@@ -1,0 +1,88 @@
+"""The matcher for the current catalog, rebuilt in the background as the catalog changes."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from redis import Redis
+
+from matching import Catalog, Matcher, Product
+from workers.background import Background
+from workers.cache.replica import Held, NotReady, Replica
+from workers.catalog.table import CATALOG
+from workers.kafka.cluster import Cluster
+from workers.metrics.catalogue import Metrics
+
+
+class LiveCatalog:
+    def __init__(
+        self,
+        matcher_for: Callable[[Catalog], Matcher],
+        cluster: Cluster,
+        client: Redis,
+        metrics: Metrics,
+        max_staleness: float,
+    ) -> None:
+        self._matcher_for = matcher_for
+        self._cluster = cluster
+        self._metrics = metrics
+        self._replica = Replica(
+            CATALOG,
+            cluster.topics.catalog,
+            self._build,
+            self._show,
+            cluster=cluster,
+            client=client,
+            metrics=metrics,
+            max_staleness=max_staleness,
+        )
+
+    def start(self, background: Background) -> None:
+        self._replica.start(background)
+
+    def close(self) -> None:
+        self._replica.close()
+
+    def problem(self) -> str | None:
+        """Why listings must wait, or None if they need not."""
+        try:
+            self._current()
+        except NotReady as problem:
+            return str(problem)
+        return None
+
+    def at_least(self, version: int, stop: threading.Event) -> tuple[int, Matcher]:
+        """The current version and its matcher, waiting for `version` if that is on its way.
+
+        Raises NotReady when the catalog held is overdue, which bounds the wait.
+        """
+        if version > self._current()[0]:
+            version = min(version, self._cluster.end(self._replica.topic))  # One beyond it will never come.
+        while (current := self._current())[0] < version:
+            if stop.is_set():
+                raise NotReady("stopping")
+            time.sleep(0.02)
+        return current
+
+    def _current(self) -> tuple[int, Matcher]:
+        head, matcher = self._replica.current()
+        if matcher is None:
+            raise NotReady(
+                f"waiting for a catalog: the topic {self._replica.topic} holds no products; "
+                "load one with `shelfmatch catalog load FILE`"
+            )
+        return head.edition.version, matcher
+
+    def _build(self, products: Iterator[Product]) -> Matcher | None:
+        catalog = Catalog(products)
+        return self._matcher_for(catalog) if catalog else None
+
+    def _show(self, held: Held[Matcher | None]) -> None:
+        head, matcher = held
+        self._metrics.catalog_version.set(head.edition.version)
+        self._metrics.catalog_products.set(head.records)
+        self._metrics.catalog_categories.set(head.categories)
+        self._metrics.catalog_unreadable.set(head.unreadable)
+        self._metrics.catalog_changed.set(head.changed_at)
+        if matcher:
+            self._metrics.model.labels(matcher.version).set(1)

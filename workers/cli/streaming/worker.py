@@ -1,0 +1,64 @@
+"""`shelfmatch worker`."""
+
+import signal
+import threading
+from functools import partial
+from typing import Annotated, Literal
+
+import typer
+
+from workers.cli.options import DEFAULT_CANDIDATES, CandidatesOption, ModelOption, RulesOption
+from workers.cli.streaming.settings import with_settings
+from workers.logs import configure_logging
+from workers.settings import Settings, WorkerSettings
+
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+
+
+@with_settings
+def worker(
+    settings: Settings,
+    options: WorkerSettings,
+    model: ModelOption = None,
+    rules: RulesOption = None,
+    candidates: CandidatesOption = DEFAULT_CANDIDATES,
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"],
+        typer.Option(envvar="SHELFMATCH_LOG_LEVEL", case_sensitive=False, help="The least that is logged."),
+    ] = "info",
+) -> None:
+    """Run the service: answer each message on listings with one event or one dead letter.
+
+    Serves /metrics, /healthz and /readyz. SIGTERM or Ctrl-C stops it once the batch in hand is committed.
+    """
+    stop = stop_on_signal()
+    configure_logging(service=True, level=log_level)
+
+    from matching import Matcher, Model, Rules
+    from workers.kafka.topics import check_topics
+    from workers.stream.worker import Worker
+
+    # Before anything else, so that a worker with a bad file never joins the group or becomes ready.
+    matcher_for = partial(
+        Matcher,
+        model=Model.load(model) if model else Model.bundled(),
+        rules=Rules.load(rules) if rules else None,
+        candidates=candidates,
+    )
+    service = Worker(settings, options, matcher_for=matcher_for)
+    check_topics(service.cluster, settings.topics)
+    service.run(stop)
+
+
+def stop_on_signal() -> threading.Event:
+    """The first signal only sets the flag, since an exception could lose a batch. A second one kills."""
+    stop = threading.Event()
+
+    def handle(*_: object) -> None:
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        stop.set()
+
+    for number in STOP_SIGNALS:
+        signal.signal(number, handle)
+    return stop

@@ -1,0 +1,1 @@
+"""Kafka clients, set up the one way that the guarantees need, and the topics."""

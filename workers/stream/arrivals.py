@@ -1,0 +1,95 @@
+"""What the messages on `listings` say. This runs once for every message, so it is kept short."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from confluent_kafka import Message
+from msgspec import Struct
+
+from matching import Listing
+from matching.messages import Source, UnusableRecordError, decode_listing, event_key, parse_event_key
+from workers.kafka.reader import header
+from workers.stream.dead_letters import Refused
+
+REQUEST_HEADER = "shelfmatch-request"
+YEAR_9999_MS = 253_370_764_800_000
+
+
+class Request(Struct, frozen=True, forbid_unknown_fields=True):
+    """The header that makes a message a request to answer an earlier one again, and not a new scrape."""
+
+    offset: int
+    """Where the listing first stood, in this same partition."""
+    received_at: datetime
+    known: int
+    """The sender saw the answers to everything before this offset, and none was for a later scrape."""
+    needs: dict[str, int] = {}
+    """The least version of each table that the answer may come from."""
+
+
+class Arrival(Struct, gc=False):
+    """A listing to answer. One that is withdrawn has an empty title."""
+
+    listing: Listing
+    key: bytes
+    """The event's key, whatever key the message had."""
+    source: Source
+    received_at: datetime
+    message: Message
+    request: Request | None
+
+    def refused(self, problem: UnusableRecordError) -> Refused:
+        return Refused(problem, self.source, self.received_at, self.message.key(), self.message.value())
+
+
+def read_arrivals(messages: Sequence[Message]) -> tuple[list[Arrival], list[Refused]]:
+    """Each message ends in one of the two lists, in order. No content makes this raise."""
+    arrivals, refused = [], []
+    message: Any  # The client's annotations allow None for what a delivered record always has.
+    for message in messages:
+        source = Source(message.partition(), message.offset())
+        received_at = _time(message.timestamp()[1])
+        payload = message.value()
+        try:
+            request = _request(message) if message.headers() else None
+            if request:
+                source, received_at = Source(source.partition, request.offset), request.received_at
+            listing = read_listing(message.key(), payload)
+        except UnusableRecordError as problem:
+            refused.append(Refused(problem.with_traceback(None), source, received_at, message.key(), payload))
+        else:
+            key = event_key(listing.seller, listing.id)
+            arrivals.append(Arrival(listing, key, source, received_at, message, request))
+    return arrivals, refused
+
+
+def read_listing(key: bytes | None, payload: bytes | None) -> Listing:
+    if payload is not None:
+        return decode_listing(payload)
+    if (parsed := parse_event_key(key)) is None:
+        raise UnusableRecordError("bad_tombstone", "a tombstone's key must be <seller>/<listing id>")
+    seller, listing_id = parsed
+    return Listing(title="", id=listing_id, seller=seller)
+
+
+def _request(message: Message) -> Request | None:
+    encoded = header(message, REQUEST_HEADER)
+    try:
+        return None if encoded is None else msgspec.json.decode(encoded, type=Request)
+    except ValueError as error:
+        raise UnusableRecordError(
+            "bad_request", f"the header {REQUEST_HEADER} is unusable: {error}"
+        ) from None
+
+
+def _time(milliseconds: int) -> datetime:
+    """A record may have no time, or one in the wrong unit."""
+    return _datetime(milliseconds) if 0 <= milliseconds < YEAR_9999_MS else datetime.now(UTC)
+
+
+@lru_cache(maxsize=256)
+def _datetime(milliseconds: int) -> datetime:
+    return datetime.fromtimestamp(milliseconds / 1000, UTC)
