@@ -12,9 +12,9 @@ T = TypeVar("T")
 KAFKA_NAME = re.compile(r"[A-Za-z0-9._-]{1,249}")
 
 
-def setting(default: T, help: str, *, secret: bool = False, **option: Any) -> T:
-    """A field, with what its command-line option needs: the help, and bounds such as `min`."""
-    return field(default=default, repr=not secret, metadata={"help": help, **option})
+def setting(default: T, metavar: str, help: str, *, secret: bool = False, **option: Any) -> T:
+    """A field, with what its command-line option needs. `option` takes bounds such as `min`."""
+    return field(default=default, repr=not secret, metadata={"metavar": metavar, "help": help, **option})
 
 
 class Topics(NamedTuple):
@@ -31,20 +31,25 @@ class Topics(NamedTuple):
 class Settings:
     """Where the servers are and what things are called on them."""
 
-    kafka_bootstrap: str = setting("127.0.0.1:9092", "Kafka brokers: host:port, separated by commas.")
-    kafka_config: Path | None = setting(None, "A file of librdkafka properties, as name=value lines.")
+    kafka_bootstrap: str = setting(
+        "127.0.0.1:9092", "HOSTS", "Kafka brokers: host:port, separated by commas."
+    )
+    kafka_config: Path | None = setting(None, "FILE", "A file of librdkafka properties, as name=value lines.")
     kafka_property: tuple[str, ...] = setting(
-        (), "A librdkafka property as name=value. Repeat it for more.", secret=True
+        (), "NAME=VALUE", "A librdkafka property as name=value. Repeat it for more.", secret=True
     )
     redis_url: str = setting(
-        "redis://127.0.0.1:6379/0", "Redis, as redis://[:password@]host:port/db or rediss://.", secret=True
+        "redis://127.0.0.1:6379/0",
+        "URL",
+        "Redis, as redis://[:password@]host:port/db or rediss://.",
+        secret=True,
     )
-    namespace: str = setting("", "A prefix for topics, groups, transactional ids and Redis keys.")
-    listings_topic: str = setting("listings", "The topic that scrapers write.")
-    matches_topic: str = setting("matches", "The topic of match events.")
-    dlq_topic: str = setting("listings.dlq", "The topic of dead letters.")
-    catalog_topic: str = setting("catalog", "The compacted topic of products.")
-    verdicts_topic: str = setting("verdicts", "The compacted topic of people's decisions.")
+    namespace: str = setting("", "PREFIX", "A prefix for topics, groups, transactional ids and Redis keys.")
+    listings_topic: str = setting("listings", "NAME", "The topic that scrapers write.")
+    matches_topic: str = setting("matches", "NAME", "The topic of match events.")
+    dlq_topic: str = setting("listings.dlq", "NAME", "The topic of dead letters.")
+    catalog_topic: str = setting("catalog", "NAME", "The compacted topic of products.")
+    verdicts_topic: str = setting("verdicts", "NAME", "The compacted topic of people's decisions.")
 
     def __post_init__(self) -> None:
         from matching import InputError  # Not above: `--help` reads this module and must stay quick.
@@ -84,16 +89,20 @@ class Settings:
 class WorkerSettings:
     """How one worker runs."""
 
-    metrics_host: str = setting("127.0.0.1", "The address that serves /metrics, /healthz and /readyz.")
-    metrics_port: int = setting(9464, "Their port; 0 takes any free one.", min=0, max=65535)
-    max_sellers: int = setting(200, "Sellers with metrics of their own; the rest share one label.", min=0)
-    worker_id: str | None = setting(
-        None, "A name that no other live worker has, kept across restarts. Random if not given."
+    metrics_host: str = setting(
+        "127.0.0.1", "HOST", "The address that serves /metrics, /healthz and /readyz."
     )
-    batch_size: int = setting(10_000, "The most listings in one transaction.", min=1, max=100_000)
-    batch_wait_ms: int = setting(20, "How long to wait for a batch to fill.", min=1, max=5_000)
+    metrics_port: int = setting(9464, "PORT", "Their port; 0 takes any free one.", min=0, max=65535)
+    max_sellers: int = setting(
+        200, "N", "Sellers with metrics of their own; the rest share one label.", min=0
+    )
+    worker_id: str | None = setting(
+        None, "NAME", "A name that no other live worker has, kept across restarts. Random if not given."
+    )
+    batch_size: int = setting(10_000, "N", "The most listings in one transaction.", min=1, max=100_000)
+    batch_wait_ms: int = setting(20, "MS", "How long to wait for a batch to fill.", min=1, max=5_000)
     max_staleness: int = setting(
-        60, "Seconds that a catalog change may take to go live before the worker pauses.", min=1
+        60, "SECONDS", "Seconds that a catalog change may take to go live before the worker pauses.", min=1
     )
 
     def instance_name(self) -> str:

@@ -16,6 +16,7 @@ def init(
         int,
         typer.Option(
             envvar="SHELFMATCH_PARTITIONS",
+            metavar="N",
             min=1,
             help="Partitions of listings and of matches: the most workers that can share the work.",
         ),
@@ -24,6 +25,7 @@ def init(
         int | None,
         typer.Option(
             envvar="SHELFMATCH_REPLICAS",
+            metavar="N",
             min=1,
             help="Copies of each partition. If not given: three, or one on each broker if there are fewer.",
         ),
