@@ -20,9 +20,11 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+def progress_bar(
+    description: str, total: int | None = None, *, hidden: bool = False
+) -> Iterator[Callable[[int], None]]:
     """Yields `advance(steps)`. The bar is drawn on stderr if that is a terminal, and gone afterwards."""
-    if not sys.stderr.isatty():
+    if hidden or not sys.stderr.isatty():
         yield lambda steps: None
         return
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from matching.catalog import Catalog
+from matching.catalog import Catalog, block_name
 from matching.errors import InputError
 from matching.files.columns import LABELS
 from matching.files.formats.sources import read_rows, row_error, source_name
@@ -90,26 +90,28 @@ class _LabelFile:
         return Catalog(Product(id, title, category=category) for id, (title, category) in products.items())
 
     def named_products(self) -> Catalog:
-        names = dict.fromkeys((self._text(row, "internal_name"), _category(row)) for row in self.rows)
-        return Catalog(
-            Product(str(n), title, category=category) for n, (title, category) in enumerate(names, 1)
-        )
+        products: dict[tuple[str, str], Product] = {}
+        for row in self.rows:
+            title, category = self._text(row, "internal_name"), _category(row)
+            product = Product(str(len(products) + 1), title, category=category)
+            products.setdefault((title, block_name(category)), product)
+        return Catalog(products.values())
 
     def name_pairs(self, catalog: Catalog) -> Iterator[Pair]:
         by_title: dict[str, list[Product]] = {}
         for product in catalog:
             by_title.setdefault(product.title.strip(), []).append(product)
-        listings: dict[tuple[str, str | None], Listing] = {}
+        listings: dict[tuple[str, str], Listing] = {}
         for row in self.rows:
             title, name = self._text(row, "external_name"), self._text(row, "internal_name")
-            category = _category(row)
+            block = block_name(_category(row))
             if name not in by_title:
                 raise row_error(self.path, row, f"no product is titled {name!r}; leave out --catalog")
-            if (title, category) not in listings:
-                offer = Row(row.number, {"title": title, "category": category})
-                listings[title, category] = listing_of_row(self.path, offer, str(len(listings) + 1))
-            for product in [p for p in by_title[name] if p.category == category] or by_title[name]:
-                yield row, listings[title, category], product.id
+            if (title, block) not in listings:
+                offer = Row(row.number, {"title": title, "category": _category(row)})
+                listings[title, block] = listing_of_row(self.path, offer, str(len(listings) + 1))
+            for product in [p for p in by_title[name] if block_name(p.category) == block] or by_title[name]:
+                yield row, listings[title, block], product.id
 
     def listing_pairs(self) -> Iterator[Pair]:
         listings: dict[tuple[str, str, str], Listing] = {}

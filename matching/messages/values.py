@@ -43,6 +43,7 @@ def read_availability(value: str | float) -> bool | None:
     return None if word.startswith("-") else _AVAILABILITY.get(_NOT_A_LETTER.sub("", word).lower())
 
 
+@lru_cache(maxsize=1024)
 def read_time(value: str | float) -> datetime | None:
     """A time in UTC, from ISO 8601 (UTC unless it has an offset) or Unix seconds or milliseconds."""
     try:

@@ -1,5 +1,6 @@
 """`shelfmatch dataset`: labelled pairs of names."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -62,7 +63,7 @@ def dataset(
         pairs = shuffled_pairs(labelled, rounds, seed)
 
     written: Counter[int] = Counter()
-    with progress_bar("Writing pairs") as advance:
+    with progress_bar("Writing pairs", hidden=output is None and sys.stdout.isatty()) as advance:
 
         def counted() -> Iterator[NamePair]:
             for pair in pairs:

@@ -74,7 +74,7 @@ def evaluate(
         _print_figures(*(run.scores for run in runs))
     if report:
         with open_output(report) as stream:
-            stream.write(render_report(labelled.name, labelled.catalog, *runs).encode(errors="replace"))
+            stream.write(render_report(labels.name, labelled.catalog, *runs).encode(errors="replace"))
         say(f"Wrote {report}")
 
 

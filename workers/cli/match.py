@@ -1,6 +1,7 @@
 """`shelfmatch match`: the worker's matcher, on files."""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -74,7 +75,8 @@ def match(
         raise InputError("no row is a usable listing; correct the rows named above")
     if first:
         options.check_columns_found()
-    with progress_bar("Matching") as advance:
+    # A bar would be drawn over events that go to the same terminal.
+    with progress_bar("Matching", hidden=output is None and sys.stdout.isatty()) as advance:
         matcher = load_matcher(products, model, rules, candidates)
         write_events(output, _events(matcher, first, rows, tally, advance), products)
     tally.summarise()

@@ -49,7 +49,7 @@ def read_rows(path: Path, layout: Layout, options: ReadOptions) -> Iterator[Row]
         else:
             cause = str(error)
         raise InputError(
-            f"{source_name(path)}: {cause}; save it as UTF-8, or name its encoding, "
+            f"{source_name(path)}: {cause}; save it as plain UTF-8, or name its encoding, "
             f"as in --encoding {layout.side}=cp1252"
         ) from None
     except (EOFError, zlib.error, gzip.BadGzipFile):

@@ -31,7 +31,7 @@ class Cells(NamedTuple):
 
 class Header(NamedTuple):
     number: int
-    """The row that holds it, or 0 in a file without one."""
+    """The row that holds it, or in a file without one the row above the first record."""
     columns: Columns
 
     @property
@@ -41,17 +41,20 @@ class Header(NamedTuple):
 
 def best_header(head: Sequence[Cells], layout: Layout, options: ReadOptions) -> Header:
     """The row that names the most fields, which passes over titles and export details above it."""
-    if head and _fits_headless(head[0].cells, layout):
-        return Header(0, Columns(layout.headless, layout, options))
     rows = head or [Cells(0, [])]
     headers = (Header(row.number, Columns(list(map(str, row.cells)), layout, options)) for row in rows)
-    return max(headers, key=lambda header: header.fitness)
+    best = max(headers, key=lambda header: header.fitness)
+    if best.columns.missing and layout.headless:
+        first = next((row for row in head if sum(map(bool, row.cells)) >= len(layout.headless)), None)
+        if first and _fits_headless(first.cells, layout):
+            names = [*layout.headless, *[""] * (len(first.cells) - len(layout.headless))]
+            return Header(first.number - 1, Columns(names, layout, options))
+    return best
 
 
 def _fits_headless(cells: Sequence[Any], layout: Layout) -> bool:
-    return len(cells) == len(layout.headless) > 0 and all(
-        str(cell).isdigit() for name, cell in zip(layout.headless, cells, strict=True) if name.endswith("_id")
-    )
+    ids = [cell for name, cell in zip(layout.headless, cells, strict=False) if name.endswith("_id")]
+    return not any(cells[len(layout.headless) :]) and all(str(cell).isdigit() for cell in ids)
 
 
 def table_rows(rows: Iterable[Cells], header: Header, *, ragged: bool = False) -> Iterator[Row]:
@@ -76,7 +79,7 @@ def table_rows(rows: Iterable[Cells], header: Header, *, ragged: bool = False) -
             cells = [*cells, *[""] * (named - len(cells))]
         elif fault is None and not named <= len(cells) <= width:
             fault = (
-                f"it has {len(cells)} cells and the header has {width}; "
+                f"the header has {width} cells and this row has {len(cells)}; "
                 "give every column a cell, and put text that holds the separator in quotes"
             )
         yield Row(number, columns.fields(cells if any(cells[named:]) else cells[:named]), fault)

@@ -34,7 +34,7 @@ def test_labelled_listings(saved, name, content):
     [
         ("product_id,listing_id,label\n1,x,1\n2,x,0\n2,y,0\n", CATALOG),
         ("title,product_id,match\na,1,yes\na,2,no\nb,2,no\n", CATALOG),
-        ("external_name,internal_name,category_label,match\na,Cup,K,1\na,Mug,K,0\nb,Mug,K,0\n", None),
+        ("external_name,internal_name,category_label,match\na,Cup,K,1\na,Mug,K,0\nb,Mug,k,0\n", None),
         ("external_name,internal_name,match\na,Cup,1\na,Mug,0\nb,Mug,0\n", CATALOG),
     ],
 )
@@ -45,7 +45,11 @@ def test_pairs_say_nothing_about_other_products(saved, content, catalog):
 
 @pytest.mark.parametrize(
     "header",
-    ["", "Product ID,Product Title, Merchant ID, Cluster ID, Cluster Label, Category ID, Category Label\n"],
+    [
+        "",
+        "Offers, January\n\n",
+        "Product ID,Product Title, Merchant ID, Cluster ID, Cluster Label, Category ID, Category Label\n",
+    ],
 )
 def test_clustered_offers_bring_their_own_catalog(saved, header):
     labelled = read_labels(saved("a.csv", header + OFFERS))

@@ -114,8 +114,8 @@ def test_an_unusable_catalog_is_refused_with_the_cause(saved, name, content, mes
     ("bad", "message"),
     [
         ("2,,5", "`title` is missing"),
-        ("2,Mug,12,50", "4 cells and the header has 3"),
-        ("2,Mug", "2 cells and the header has 3"),
+        ("2,Mug,12,50", "3 cells and this row has 4"),
+        ("2,Mug", "3 cells and this row has 2"),
         ('2,"Best" mug,5', "not valid CSV"),
         ('2,"Mug,5\n2b,TV 55",7', "quote in the title is not closed"),
     ],
