@@ -16,6 +16,7 @@ Reason = Literal[
     "price_gap",
     "no_candidate",
     "withdrawn",
+    "lapsed",
 ]
 
 

@@ -13,9 +13,12 @@ from matching.errors import InputError
 from matching.model.model import Model
 from matching.pipeline import Pipeline
 from matching.records import Listing
+from matching.retrieval.pins import PinsByListing
 from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
 from matching.rules import Rules
+from matching.verdicts.applying import match_under
+from matching.verdicts.records import Verdicts
 
 _CHUNK = 1024
 """Listings matched at once. More would push the pairs' features out of the processor's cache."""
@@ -38,13 +41,22 @@ class Matcher:
         )
         self._product_ids = np.array([*catalog.rows, None], object)
 
-    def match(self, listings: Sequence[Listing]) -> list[Match]:
-        """One answer for each listing, in order. Large batches are much faster than single listings."""
+    def match(self, listings: Sequence[Listing], verdicts: Verdicts | None = None) -> list[Match]:
+        """One answer for each listing, in order. Large batches are much faster than single listings.
+
+        `verdicts` are people's decisions, by seller and listing id. They overrule the model.
+        """
         matches: list[Match] = []
         for chunk in _chunks(listings):
-            query, outcomes = self._pipeline.run(chunk, {})
-            matches += as_matches(outcomes, self._product_ids, query.documents.records["price"])
+            if verdicts:
+                matches += match_under(verdicts, chunk, self._shelf, self._answer)
+            else:
+                matches += self._answer(chunk, {})
         return matches
+
+    def _answer(self, listings: Sequence[Listing], pins: PinsByListing) -> list[Match]:
+        query, outcomes = self._pipeline.run(listings, pins)
+        return as_matches(outcomes, self._product_ids, query.documents.records["price"])
 
     def retrieve(self, listings: Sequence[Listing]) -> list[list[str]]:
         """The ids of the products that reach the classifier: from the listing's block, then others."""
