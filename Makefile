@@ -7,10 +7,13 @@ export SHELFMATCH_DATA ?= ../shared/data
 BIN := .venv/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help demo test lint stack stack-down
+.PHONY: help demo test lint check-image stack stack-down bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+demo: .venv/has-demo ## Run the whole pipeline on an invented sample, with no server installed
+	@$(BIN)/shelfmatch demo
 
 test: lint ## Run the checks and the tests (ARGS go to pytest)
 	$(BIN)/pytest $(ARGS)
@@ -20,11 +23,17 @@ lint: .venv/has-dev ## Run only ruff and mypy
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
+check-image: .venv/has-dev ## Replay the Dockerfile's steps in a clean folder, without Docker
+	$(BIN)/pytest -m image tests/deploy
+
 stack: .venv/has-demo ## Start real Kafka, Redis and Prometheus on loopback, without Docker
 	@$(BIN)/python -m deploy.stack up
 
 stack-down: .venv/has-demo ## Stop them; their data stays in .stack/
 	@$(BIN)/python -m deploy.stack down
+
+bench: .venv/has-bench ## Measure speed and accuracy beside the peers (ARGS=--help lists the parts)
+	@$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: name one with PYTHON=...")'

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from workers.cli import dataset, evaluate, match, schema
-from workers.cli.streaming import catalog, dlq, init, publish, rematch, worker
+from workers.cli import dataset, demo, evaluate, match, schema
+from workers.cli.streaming import catalog, dlq, init, publish, rematch, status, tail, worker
 from workers.logs import configure_logging
 
 app = typer.Typer(
@@ -35,6 +35,8 @@ def shelfmatch(
     configure_logging()
 
 
+app.command()(demo.demo)
+
 # Files
 app.command()(match.match)
 app.command()(evaluate.evaluate)
@@ -46,5 +48,7 @@ app.command()(init.init)
 app.add_typer(catalog.app, name="catalog")
 app.command()(publish.publish)
 app.command()(worker.worker)
+app.command()(status.status)
+app.command()(tail.tail)
 app.command()(rematch.rematch)
 app.command()(dlq.dlq)

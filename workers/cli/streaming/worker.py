@@ -1,6 +1,7 @@
 """`shelfmatch worker`."""
 
 import signal
+import sys
 import threading
 from functools import partial
 from typing import Annotated, Literal
@@ -26,6 +27,16 @@ def worker(
         Literal["debug", "info", "warning", "error"],
         typer.Option(envvar="SHELFMATCH_LOG_LEVEL", case_sensitive=False, help="The least that is logged."),
     ] = "info",
+    processes: Annotated[
+        int,
+        typer.Option(
+            envvar="SHELFMATCH_PROCESSES",
+            min=1,
+            max=256,
+            help="Workers to run, one for each core. They share the port, and a dead one is restarted.",
+        ),
+    ] = 1,
+    supervised_as: Annotated[int | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Run the service: answer each message on listings with one event or one dead letter.
 
@@ -37,6 +48,13 @@ def worker(
     from matching import Matcher, Model, Rules
     from workers.kafka.topics import check_topics
     from workers.stream.worker import Worker
+    from workers.supervisor import Supervisor, obey_supervisor
+
+    if processes > 1:
+        Supervisor([sys.executable, *sys.orig_argv[1:]], processes, options).run(stop)
+        return
+    if supervised_as is not None:
+        obey_supervisor(supervised_as, stop)
 
     # Before anything else, so that a worker with a bad file never joins the group or becomes ready.
     matcher_for = partial(

@@ -1,0 +1,1 @@
+"""Looking at a running system from outside, without joining the workers' group or changing anything."""
