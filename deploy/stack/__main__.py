@@ -54,7 +54,7 @@ def _start() -> None:
         STACK / "prometheus",
         9090,
         targets=[f"{HOST}:{metrics_port}"],
-        rule_files=CHECKOUT.glob("deploy/prometheus/alerts.yml"),
+        rule_files=[CHECKOUT / "deploy/prometheus/alerts.yml"],
     )
     for server in (kafka, redis, prometheus):
         print(f"Starting {server.folder.name} on {server.address}", file=sys.stderr)

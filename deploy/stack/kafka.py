@@ -3,9 +3,10 @@
 import logging
 import subprocess
 from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 
-from confluent_kafka import KafkaException, Producer
+from confluent_kafka import Consumer, KafkaException, Producer, TopicPartition
 
 from deploy.stack.programs import find_kafka_jars, find_program
 from deploy.stack.server import HOST, Server, StartFailed, free_port
@@ -68,9 +69,12 @@ class Kafka(Server):
 
     def answers(self) -> bool:
         silent = logging.Logger("probe", logging.CRITICAL)
-        probe = Producer({"bootstrap.servers": self.bootstrap, "transactional.id": "probe"}, logger=silent)
+        client = {"bootstrap.servers": self.bootstrap, "logger": silent}
         try:
-            probe.init_transactions(3)
+            # Both coordinators start only when they are first asked for.
+            Producer({**client, "transactional.id": "probe"}).init_transactions(3)
+            with closing(Consumer({**client, "group.id": "probe"})) as consumer:
+                consumer.committed([TopicPartition("probe", 0)], timeout=3)
         except KafkaException:
             return False
         return True

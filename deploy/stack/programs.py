@@ -1,6 +1,7 @@
 """Finds the programs that the stack runs, and fetches the missing ones into `.servers/` where it can."""
 
 import hashlib
+import re
 import shutil
 import subprocess
 import sys
@@ -26,8 +27,11 @@ SOURCES = {
     "java": Source("openjdk=17", "default-jre-headless"),
     "mvn": Source("maven=3", "maven"),
     "redis-server": Source("redis-server=8", "redis-server"),
-    "prometheus": Source("prometheus=3", "prometheus"),
-    "promtool": Source("prometheus=3", "prometheus"),
+    "prometheus": Source("prometheus>=2.34", "prometheus"),
+    "promtool": Source("prometheus>=2.34", "prometheus"),
+    "docker-compose": Source("docker-compose=5"),
+    "npm": Source("nodejs=22", "npm"),
+    "kustomize": Source("kustomize=5"),
 }
 
 
@@ -36,7 +40,7 @@ def find_program(name: str) -> Path:
     if found := shutil.which(name):
         return Path(found)
     source = SOURCES[name]
-    package = source.conda_forge.partition("=")[0]
+    package = re.split("[>=]", source.conda_forge)[0]
     prefix = SERVERS / package
     program = prefix / "bin" / name
     if not program.exists():

@@ -1,0 +1,1 @@
+"""The Grafana dashboard, and the code that writes it."""
