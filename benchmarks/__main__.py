@@ -1,0 +1,40 @@
+"""Speed and accuracy beside the peers, as Markdown tables. Run it on a machine that is doing nothing else."""
+
+import argparse
+import os
+import platform
+import sys
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks import latency, matcher, throughput
+from benchmarks.listings import SETS
+from deploy.stack import NotInstalled
+
+PARTS = ("matcher", "throughput", "latency")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("part", nargs="?", choices=PARTS, help="only this part")
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS, help="for `matcher`")
+    parser.add_argument("--listings", type=int, default=500_000, help="for `throughput`")
+    parser.add_argument("--seconds", type=int, default=30, help="for `latency`, at each rate")
+    arguments = parser.parse_args()
+    parts = [arguments.part] if arguments.part else PARTS
+
+    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
+    with threadpool_limits(1):
+        if "matcher" in parts:
+            matcher.run(arguments.sets)
+        if "throughput" in parts:
+            throughput.run(arguments.listings)
+        if "latency" in parts:
+            latency.run(arguments.seconds)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except NotInstalled as missing:
+        sys.exit(f"error: {missing}")
