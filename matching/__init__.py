@@ -8,6 +8,7 @@ from matching.matcher import Matcher
 from matching.model.model import Model
 from matching.records import Listing, Product
 from matching.rules import Rules
+from matching.similar.likeness import Likeness
 
 __all__ = [
     "Candidate",
@@ -15,6 +16,7 @@ __all__ = [
     "InputError",
     "Label",
     "LabelledSet",
+    "Likeness",
     "Listing",
     "Match",
     "Matcher",

@@ -47,3 +47,5 @@ class Match(Struct, frozen=True, gc=False):
     related: Related | None = None
     left_block: bool = False
     """Whether the whole catalog was searched, and not only the listing's category."""
+    similar: list[Candidate] | None = None
+    """For `unmatched`, when asked for: comparable products, with a likeness from 0 to 1. Never a match."""

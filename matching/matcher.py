@@ -17,6 +17,7 @@ from matching.retrieval.pins import PinsByListing
 from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
 from matching.rules import Rules
+from matching.similar.likeness import Likeness
 from matching.verdicts.applying import match_under
 from matching.verdicts.records import Verdicts
 
@@ -28,8 +29,15 @@ class Matcher:
     """Matches listings to one catalog. It never changes once built, and threads may share it."""
 
     def __init__(
-        self, catalog: Catalog, model: Model | None = None, rules: Rules | None = None, *, candidates: int = 3
+        self,
+        catalog: Catalog,
+        model: Model | None = None,
+        rules: Rules | None = None,
+        *,
+        candidates: int = 3,
+        similar: Likeness | None = None,
     ) -> None:
+        """With `similar`, each `unmatched` answer lists comparable products."""
         if candidates < 1:
             raise InputError(f"{candidates} candidates were asked for; ask for 1 or more")
         self.catalog, self.model, self.rules = catalog, model or Model.bundled(), rules or Rules.default()
@@ -40,6 +48,11 @@ class Matcher:
             self._shelf, self.model, policies(catalog, self.rules, self.model), candidates
         )
         self._product_ids = np.array([*catalog.rows, None], object)
+        self._similar = None
+        if similar:
+            from matching.similar.ranking import SimilarProducts  # SciPy is slow to import.
+
+            self._similar = SimilarProducts(catalog, similar, self.rules)
 
     def match(self, listings: Sequence[Listing], verdicts: Verdicts | None = None) -> list[Match]:
         """One answer for each listing, in order. Large batches are much faster than single listings.
@@ -52,7 +65,7 @@ class Matcher:
                 matches += match_under(verdicts, chunk, self._shelf, self._answer)
             else:
                 matches += self._answer(chunk, {})
-        return matches
+        return self._similar.add_to(matches, listings) if self._similar else matches
 
     def _answer(self, listings: Sequence[Listing], pins: PinsByListing) -> list[Match]:
         query, outcomes = self._pipeline.run(listings, pins)

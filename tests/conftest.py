@@ -51,6 +51,19 @@ def data_folder():
 
 
 @pytest.fixture(scope="session")
+def encoder():
+    """The default sentence encoder, downloaded the first time."""
+    from matching import ShelfmatchError
+    from workers.cli.likeness import DEFAULT_ENCODER
+    from workers.encoders import load_encoder
+
+    try:
+        return load_encoder(DEFAULT_ENCODER)
+    except ShelfmatchError as error:
+        unavailable(str(error))
+
+
+@pytest.fixture(scope="session")
 def shared_kafka(tmp_path_factory):
     users = {"shelfmatch": uuid.uuid4().hex}
     with (

@@ -1,6 +1,6 @@
 """Catalogs, listings and labels from the files that people have, and results into files."""
 
-from matching.files.events import write_events
+from matching.files.events import read_events, write_events
 from matching.files.labelled import read_labels
 from matching.files.options import ReadOptions
 from matching.files.output import check_not_an_input, open_output
@@ -12,6 +12,7 @@ __all__ = [
     "check_not_an_input",
     "open_output",
     "read_catalog",
+    "read_events",
     "read_labels",
     "read_listings",
     "write_events",

@@ -1,19 +1,25 @@
 """Events as files. A table is for people, and has the listing's and the product's titles side by side."""
 
-from collections.abc import Iterable
+import io
+import json
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 
 from matching.catalog import Catalog
+from matching.errors import InputError
+from matching.files.formats.sources import open_bytes, source_name
 from matching.files.writing import Cell, is_table, write_json, write_table
-from matching.messages import Event, encode_event
+from matching.messages import Event, decode_event, encode_event
 from matching.messages.values import read_text
 
 EVENT_COLUMNS = (
     *("seller", "listing_id", "title", "status", "product_id", "confidence", "reason"),
     *("price", "currency", "in_stock", "candidate_id", "candidate_title", "candidate_price"),
     *("related_product_id", "relation", "pack_factor", "comparable_price", "observed_at", "url", "model"),
+    "similar_ids",
 )
 
 
@@ -23,6 +29,20 @@ def write_events(path: Path | None, events: Iterable[Event], catalog: Catalog) -
         write_table(path, EVENT_COLUMNS, (_row(event, catalog) for event in events))
     else:
         write_json(path, map(encode_event, events))
+
+
+def read_events(path: Path) -> Iterator[Event]:
+    """The events in a JSON Lines file, or on standard input for `-`."""
+    try:
+        with open_bytes(path) as stream:
+            lines = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)))
+            yield from (decode_event(line.encode()) for line in lines if line.strip())
+    except OSError as error:
+        raise InputError(f"{source_name(path)}: {error.strerror or error}; check the path") from None
+    except (InputError, UnicodeError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"{source_name(path)}: {error}; give the JSON Lines that `shelfmatch match` writes"
+        ) from None
 
 
 def _row(event: Event, catalog: Catalog) -> list[Cell]:
@@ -45,4 +65,5 @@ def _row(event: Event, catalog: Catalog) -> list[Cell]:
         event.observed_at.isoformat().replace("+00:00", "Z") if event.observed_at else None,
         read_text(listing.get("url")),
         event.model,
+        "|".join(found.product_id for found in event.similar) if event.similar else None,
     ]

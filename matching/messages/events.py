@@ -19,7 +19,7 @@ class Source(Struct, frozen=True, gc=False):
     offset: int
 
 
-class Event(Struct, frozen=True, gc=False):
+class Event(Struct, frozen=True, gc=False, omit_defaults=True):
     """The answer for one listing. `product_id` is set only when `price` can be compared as it is."""
 
     schema: int
@@ -39,6 +39,7 @@ class Event(Struct, frozen=True, gc=False):
     model: str
     catalog_version: int | None
     listing: Raw
+    similar: list[Candidate] | None = None
 
 
 class _Versioned(Struct):
@@ -79,6 +80,7 @@ def match_event(
         model,
         catalog_version,
         listing.received,
+        match.similar,
     )
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from workers.cli import dataset, demo, evaluate, match, schema
+from workers.cli import aliases, dataset, demo, evaluate, gaps, match, schema, similar
 from workers.cli.streaming import catalog, dlq, init, publish, rematch, status, tail, worker
 from workers.logs import configure_logging
 
@@ -42,6 +42,11 @@ app.command()(match.match)
 app.command()(evaluate.evaluate)
 app.command()(dataset.dataset)
 app.command()(schema.schema)
+
+# Beyond exact matches
+app.command()(similar.similar)
+app.command()(gaps.gaps)
+app.command()(aliases.aliases)
 
 # Streaming
 app.command()(init.init)

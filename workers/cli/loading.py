@@ -2,13 +2,16 @@
 
 from pathlib import Path
 
-from matching import Catalog, Matcher, Model, Rules
+from matching import Catalog, Likeness, Matcher, Model, Rules
 
 
-def load_matcher(catalog: Catalog, model: Path | None, rules: Path | None, candidates: int) -> Matcher:
+def load_matcher(
+    catalog: Catalog, model: Path | None, rules: Path | None, candidates: int, similar: Likeness | None = None
+) -> Matcher:
     return Matcher(
         catalog,
         Model.load(model) if model else None,
         Rules.load(rules) if rules else None,
         candidates=candidates,
+        similar=similar,
     )

@@ -11,6 +11,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from workers.cli.likeness import (
+    DEFAULT_ENCODER,
+    EncoderOption,
+    MethodOption,
+    SimilarOption,
+    WeightOption,
+    read_likeness,
+)
 from workers.cli.options import (
     DEFAULT_CANDIDATES,
     CandidatesOption,
@@ -46,6 +54,10 @@ def match(
     model: ModelOption = None,
     rules: RulesOption = None,
     candidates: CandidatesOption = DEFAULT_CANDIDATES,
+    similar: SimilarOption = 0,
+    similar_by: MethodOption = "tfidf",
+    weight: WeightOption = None,
+    encoder: EncoderOption = DEFAULT_ENCODER,
     column: ColumnOption = None,
     encoding: EncodingOption = None,
     strict: Annotated[
@@ -66,6 +78,9 @@ def match(
     check_not_an_input(output, [listings, catalog, model, rules])
     options = ReadOptions.parse(column, encoding)
     products = read_catalog(catalog, options)
+    likeness = read_likeness(similar, similar_by, weight, encoder) if similar else None
+    if likeness:
+        likeness.check_columns(products)
     tally = _Tally()
     rows = read_listings(listings, options, on_bad_row=None if strict else tally.report_bad_row)
 
@@ -77,7 +92,7 @@ def match(
         options.check_columns_found()
     # A bar would be drawn over events that go to the same terminal.
     with progress_bar("Matching", hidden=output is None and sys.stdout.isatty()) as advance:
-        matcher = load_matcher(products, model, rules, candidates)
+        matcher = load_matcher(products, model, rules, candidates, likeness)
         write_events(output, _events(matcher, first, rows, tally, advance), products)
     tally.summarise()
 

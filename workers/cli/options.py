@@ -59,6 +59,12 @@ EncodingOption = Annotated[
         help="For text that is not Unicode: cp1252 for every file, or catalog=cp1252 or listings=cp1252.",
     ),
 ]
+TableOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write a .csv, .tsv, .xlsx or .json file; - for CSV on stdout."
+    ),
+]
 LabelsArgument = Annotated[
     Path,
     typer.Argument(

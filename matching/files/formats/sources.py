@@ -71,7 +71,7 @@ def _rows(path: Path, layout: Layout, options: ReadOptions) -> Iterator[Row]:
         yield from workbook_rows(path, sheet, layout, options)
         return
 
-    with _open(path) as stream:
+    with open_bytes(path) as stream:
         start = stream.peek(1024)
         encoding = options.encodings.get(layout.side) or json.detect_encoding(start)
         opening = "" if suffix in (".csv", ".tsv") else start.decode(encoding, "ignore").lstrip()[:1]
@@ -84,7 +84,7 @@ def _rows(path: Path, layout: Layout, options: ReadOptions) -> Iterator[Row]:
             yield from delimited_rows(text, layout, options)
 
 
-def _open(path: Path) -> Any:
+def open_bytes(path: Path) -> Any:
     if str(path) == "-":
         return open(sys.stdin.fileno(), "rb", closefd=False)
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")

@@ -10,7 +10,6 @@ import pytest
 
 from matching import Model
 from matching.messages.schemas import message_schemas
-from workers.cli import main
 
 CATALOG = """id,title,brand,category,price
 p1,Norvik Flux NF-7710 SSD 1TB,Norvik,Storage,79
@@ -30,22 +29,6 @@ def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("catalog.csv").write_text(CATALOG, encoding="utf-8")
     Path("listings.csv").write_text(LISTINGS, encoding="utf-8")
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    """Runs a command in this process, which has the compiled code loaded, and gives stdout and stderr."""
-    monkeypatch.setattr("logging.basicConfig", lambda **settings: None)  # Leaves pytest its handlers.
-
-    def run(command, status=0):
-        monkeypatch.setattr(sys, "argv", ["shelfmatch", *command.split()])
-        with pytest.raises(SystemExit) as exited:
-            main()
-        output = capsys.readouterr()
-        assert exited.value.code == status, output.err
-        return output
-
-    return run
 
 
 def test_match_prints_an_event_for_each_listing_in_order(run):

@@ -8,6 +8,14 @@ from typing import Annotated, Literal
 
 import typer
 
+from workers.cli.likeness import (
+    DEFAULT_ENCODER,
+    EncoderOption,
+    MethodOption,
+    SimilarOption,
+    WeightOption,
+    read_likeness,
+)
 from workers.cli.options import DEFAULT_CANDIDATES, CandidatesOption, ModelOption, RulesOption
 from workers.cli.streaming.settings import with_settings
 from workers.logs import configure_logging
@@ -23,6 +31,10 @@ def worker(
     model: ModelOption = None,
     rules: RulesOption = None,
     candidates: CandidatesOption = DEFAULT_CANDIDATES,
+    similar: SimilarOption = 0,
+    similar_by: MethodOption = "tfidf",
+    weight: WeightOption = None,
+    encoder: EncoderOption = DEFAULT_ENCODER,
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"],
         typer.Option(envvar="SHELFMATCH_LOG_LEVEL", case_sensitive=False, help="The least that is logged."),
@@ -62,6 +74,7 @@ def worker(
         model=Model.load(model) if model else Model.bundled(),
         rules=Rules.load(rules) if rules else None,
         candidates=candidates,
+        similar=read_likeness(similar, similar_by, weight, encoder) if similar else None,
     )
     service = Worker(settings, options, matcher_for=matcher_for)
     check_topics(service.cluster, settings.topics)

@@ -1,0 +1,51 @@
+"""`shelfmatch aliases`: sellers' other names for the catalog's brands."""
+
+import json
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workers.cli.options import CatalogOption, ColumnOption, EncodingOption, RulesOption
+from workers.terminal import printable, say
+
+
+def aliases(
+    listings: Annotated[Path, typer.Argument(metavar="LISTINGS", help="Listings with a brand. No labels.")],
+    catalog: CatalogOption,
+    rules: RulesOption = None,
+    column: ColumnOption = None,
+    encoding: EncodingOption = None,
+) -> None:
+    """Find sellers' other names for your brands, and print them with their evidence as a rules file."""
+    from matching import InputError, Rules
+    from matching.files import ReadOptions, read_catalog, read_listings
+    from matching.learning.aliases import find_aliases
+
+    options = ReadOptions.parse(column, encoding)
+    products = read_catalog(catalog, options)
+    offers = list(read_listings(listings, options, on_bad_row=lambda error: say(f"skipped {error}")))
+    options.check_columns_found()
+    for path, items in ((catalog, products.products), (listings, offers)):
+        if not any(item.brand for item in items):
+            raise InputError(f"{path} has no brands; name their column with --column brand=NAME")
+
+    found = find_aliases(products, offers, Rules.load(rules) if rules else None)
+    print("[synonyms]")
+    for brand, group in groupby(found, lambda alias: alias.brand):
+        print(f"{_quoted(brand)} = [")
+        for alias in group:
+            listing, product = (printable(title[:60]) for title in alias.example)
+            print(
+                f"    # {alias.joined:,} of {alias.listings:,} titles name one of {alias.products:,} products"
+            )
+            print(f"    # such as: {listing} -> {product}")
+            print(f"    {_quoted(alias.name)},")
+        print("]")
+    say(f"aliases found: {len(found):,}")
+
+
+def _quoted(text: str) -> str:
+    """A TOML string. What cannot be printed parts words as a space does, so it becomes one."""
+    return json.dumps("".join(letter if letter.isprintable() else " " for letter in text), ensure_ascii=False)
