@@ -19,7 +19,7 @@ class NotInstalled(Exception):
 
 
 class Source(NamedTuple):
-    conda_forge: str
+    conda_forge: str | None
     debian: str | None = None
 
 
@@ -28,7 +28,7 @@ SOURCES = {
     "mvn": Source("maven=3", "maven"),
     "redis-server": Source("redis-server=8", "redis-server"),
     "prometheus": Source("prometheus>=2.34", "prometheus"),
-    "promtool": Source("prometheus>=2.34", "prometheus"),
+    "promtool": Source(None, "prometheus"),  # conda-forge's prometheus comes without it.
     "docker-compose": Source("docker-compose=5"),
     "npm": Source("nodejs=22", "npm"),
     "kustomize": Source("kustomize=5"),
@@ -40,6 +40,8 @@ def find_program(name: str) -> Path:
     if found := shutil.which(name):
         return Path(found)
     source = SOURCES[name]
+    if source.conda_forge is None:
+        raise NotInstalled(f"{name} is not installed: install Debian's {source.debian}, or its makers' build")
     package = re.split("[>=]", source.conda_forge)[0]
     prefix = SERVERS / package
     program = prefix / "bin" / name
@@ -62,8 +64,10 @@ def find_kafka_jars() -> Path:
     if not folder.exists():
         # Renamed when whole, so that an interrupted download is not taken for a broker.
         partial = folder.with_suffix(".partial")
-        java_home = find_program("java").resolve().parents[1]
-        maven = ["env", f"JAVA_HOME={java_home}", find_program("mvn"), "--batch-mode", "--quiet"]
+        java = find_program("java")
+        # Maven finds a Java that is on PATH by itself.
+        home = [f"JAVA_HOME={java.resolve().parents[1]}"] if java.is_relative_to(SERVERS) else []
+        maven = ["env", *home, find_program("mvn"), "--batch-mode", "--quiet"]
         _fetch("Kafka", [*maven, "--file", POM, COPY_DEPENDENCIES, f"-DoutputDirectory={partial}"])
         partial.rename(folder)
     return folder

@@ -7,7 +7,7 @@ from workers.terminal import progress_bar, say
 
 
 def demo() -> None:
-    """Run the whole pipeline on an invented sample, with no server installed."""
+    """Run the whole pipeline on a sample, with no server installed."""
     from matching import ShelfmatchError
 
     if find_spec("fakeredis") is None:
