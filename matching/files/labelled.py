@@ -10,9 +10,11 @@ from matching.files.formats.sources import read_rows, row_error, source_name
 from matching.files.formats.tables import Row
 from matching.files.options import ReadOptions
 from matching.files.reading import listing_of_row, read_catalog, read_listings
+from matching.files.verdicts import verdicts_of_rows
 from matching.labels import Label, LabelledSet
 from matching.messages.values import read_text
 from matching.records import Listing, Product
+from matching.verdicts import labels_from
 
 _ANSWERS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -48,6 +50,10 @@ def read_labels(
         raise InputError(f"{file.name} has no `product_id`; add it, or name it with --column product_id=NAME")
     elif catalog is None:
         raise InputError(f"{file.name} refers to products by id; name their catalog with --catalog")
+    elif "verdict" in columns:
+        labels = labels_from(verdicts_of_rows(file.path, file.rows, by="").values(), catalog)
+        if not labels:
+            raise InputError(f"{file.name} has no verdict with a title and a product of this catalog")
     elif "match" not in columns:
         labels = file.labelled_listings("product_id", catalog)
     elif "title" in columns:

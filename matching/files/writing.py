@@ -25,6 +25,12 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 _C1_CONTROLS = re.compile(rb"\xc2([\x80-\x9f])")
 # Also after a semicolon, where a spreadsheet set for decimal commas starts a new cell.
 _FORMULA = re.compile(r"\A(?=\s*[-=+@＝＋－＠])|(?<=;)(?=[\s\"]*[-=+@])")
+_GUARD = re.compile(r"\A'(?=\s*[-=+@＝＋－＠])|(?<=;)'(?=[\s\"]*[-=+@])")
+
+
+def unguarded(cell: str) -> str:
+    """A cell that `write_table` wrote as CSV, without the quotes that kept it from being a formula."""
+    return _GUARD.sub("", cell)
 
 
 def is_table(path: Path | None) -> bool:

@@ -76,7 +76,7 @@ class Standing(NamedTuple):
         return self.in_no_entry or self.product_id is not None
 
 
-class Verdict(Struct, frozen=True):
+class Verdict(Struct, frozen=True, gc=False):
     """With no decisions, it stands for a listing that has no verdict."""
 
     seller: str

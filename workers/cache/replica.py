@@ -1,6 +1,7 @@
 """A worker's own copy of a table, kept current in the background."""
 
 import logging
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -95,6 +96,19 @@ class Replica(Generic[Record, Built]):
             raise NotReady(
                 f"waiting for the current {self.table.name}: {self._redis_trouble or 'loading it'}"
             )
+        return held
+
+    def at_least(self, version: int, stop: threading.Event) -> Held[Built]:
+        """The current copy, waiting for `version` if that is on its way.
+
+        Raises NotReady when the copy held is overdue, which bounds the wait.
+        """
+        if version > self.current().head.edition.version:
+            version = min(version, self._cluster.end(self.topic))  # One beyond it will never come.
+        while (held := self.current()).head.edition.version < version:
+            if stop.is_set():
+                raise NotReady("stopping")
+            time.sleep(0.02)
         return held
 
     def _watch(self) -> None:

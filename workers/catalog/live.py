@@ -1,7 +1,6 @@
 """The matcher for the current catalog, rebuilt in the background as the catalog changes."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator
 
 from redis import Redis
@@ -24,7 +23,6 @@ class LiveCatalog:
         max_staleness: float,
     ) -> None:
         self._matcher_for = matcher_for
-        self._cluster = cluster
         self._metrics = metrics
         self._replica = Replica(
             CATALOG,
@@ -52,17 +50,9 @@ class LiveCatalog:
         return None
 
     def at_least(self, version: int, stop: threading.Event) -> tuple[int, Matcher]:
-        """The current version and its matcher, waiting for `version` if that is on its way.
-
-        Raises NotReady when the catalog held is overdue, which bounds the wait.
-        """
-        if version > self._current()[0]:
-            version = min(version, self._cluster.end(self._replica.topic))  # One beyond it will never come.
-        while (current := self._current())[0] < version:
-            if stop.is_set():
-                raise NotReady("stopping")
-            time.sleep(0.02)
-        return current
+        """The current version and its matcher, waiting for `version` if that is on its way."""
+        self._replica.at_least(version, stop)
+        return self._current()
 
     def _current(self) -> tuple[int, Matcher]:
         head, matcher = self._replica.current()

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from workers.cli import aliases, dataset, demo, evaluate, gaps, match, schema, similar
+from workers.cli.reviewing import verdict, verdicts
 from workers.cli.streaming import catalog, dlq, init, publish, rematch, status, tail, worker
 from workers.logs import configure_logging
 
@@ -57,3 +58,7 @@ app.command()(status.status)
 app.command()(tail.tail)
 app.command()(rematch.rematch)
 app.command()(dlq.dlq)
+
+# People's decisions
+app.command()(verdict.verdict)
+app.add_typer(verdicts.app, name="verdicts")

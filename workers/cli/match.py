@@ -27,12 +27,14 @@ from workers.cli.options import (
     EncodingOption,
     ModelOption,
     RulesOption,
+    VerdictsOption,
 )
 from workers.terminal import progress_bar, say
 
 if TYPE_CHECKING:
     from matching import Listing, Matcher
     from matching.messages import Event
+    from matching.verdicts import Verdicts
 
 _BATCH = 2000
 
@@ -53,6 +55,7 @@ def match(
     ] = None,
     model: ModelOption = None,
     rules: RulesOption = None,
+    verdicts: VerdictsOption = None,
     candidates: CandidatesOption = DEFAULT_CANDIDATES,
     similar: SimilarOption = 0,
     similar_by: MethodOption = "tfidf",
@@ -71,18 +74,21 @@ def match(
     """
     from matching import InputError
     from matching.files import ReadOptions, check_not_an_input, read_catalog, read_listings, write_events
-    from workers.cli.loading import load_matcher
+    from workers.cli.loading import load_matcher, load_verdicts
 
     if str(listings) == str(catalog) == "-":
         raise InputError("standard input can hold the catalog or the listings; name a file for the other")
-    check_not_an_input(output, [listings, catalog, model, rules])
+    check_not_an_input(output, [listings, catalog, model, rules, verdicts])
     options = ReadOptions.parse(column, encoding)
     products = read_catalog(catalog, options)
     likeness = read_likeness(similar, similar_by, weight, encoder) if similar else None
     if likeness:
         likeness.check_columns(products)
     tally = _Tally()
-    rows = read_listings(listings, options, on_bad_row=None if strict else tally.report_bad_row)
+    decided = load_verdicts(verdicts, products, options) if verdicts else {}
+    # A row number would give a listing the verdict on whatever stood in that row of another file.
+    on_bad_row = None if strict else tally.report_bad_row
+    rows = read_listings(listings, options, row_ids=not verdicts, on_bad_row=on_bad_row)
 
     # The first batch shows most faults of the file, before the wait for the index.
     first = list(islice(rows, _BATCH))
@@ -93,7 +99,7 @@ def match(
     # A bar would be drawn over events that go to the same terminal.
     with progress_bar("Matching", hidden=output is None and sys.stdout.isatty()) as advance:
         matcher = load_matcher(products, model, rules, candidates, likeness)
-        write_events(output, _events(matcher, first, rows, tally, advance), products)
+        write_events(output, _events(matcher, decided, first, rows, tally, advance), products)
     tally.summarise()
 
 
@@ -132,6 +138,7 @@ class _Tally:
 
 def _events(
     matcher: "Matcher",
+    verdicts: "Verdicts",
     batch: "list[Listing]",
     rest: "Iterator[Listing]",
     tally: _Tally,
@@ -141,7 +148,7 @@ def _events(
 
     version = matcher.version
     while batch:
-        answers = matcher.match(batch)
+        answers = matcher.match(batch, verdicts)
         tally.statuses.update([answer.status for answer in answers])
         tally.count_unreadable(batch)
         for listing, answer in zip(batch, answers, strict=True):

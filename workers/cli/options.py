@@ -31,6 +31,14 @@ RulesOption = Annotated[
         help="A TOML file of thresholds, primary attributes and synonyms.",
     ),
 ]
+VerdictsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--verdicts",
+        metavar="FILE",
+        help="A file of people's decisions, which overrule the model.",
+    ),
+]
 CandidatesOption = Annotated[
     int,
     typer.Option(

@@ -12,7 +12,7 @@ from workers.metrics.histogram import BatchHistogram
 
 PREFIX = "shelfmatch_"
 STAGES = ("consume", "decode", "match", "encode", "commit")
-TABLES = ("catalog",)
+TABLES = ("catalog", "verdicts")
 OTHER_SELLERS = "(other)"
 MAX_SELLER_LABEL = 100
 
@@ -79,6 +79,16 @@ class Metrics:
         self.aborts = counter("transaction_aborts_total", "Transactions that failed, and were done again.")
         self.rebalances = counter("rebalances_total", "Times that this worker gained or lost partitions.")
         self.model = gauge("model_info", "1, labelled with the `model` that events carry.", "version")
+
+        # Verdicts
+        self.verdicts = gauge("verdicts", "Listings with a verdict, in the copy held.")
+        self.verdicts_unreadable = gauge(
+            "verdicts_unreadable", "Verdicts left out because their newest record is unusable."
+        )
+        self.audit_checked = gauge("audit_checked", "Random matches that people checked in the last 30 days.")
+        self.audit_precision = gauge(
+            "audit_precision", "The share of those that were right, and its 95% interval.", "bound"
+        )
 
         # The catalog and its cache
         self.catalog_version = gauge("catalog_version", "The offset of `catalog` that this worker holds.")

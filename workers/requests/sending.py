@@ -24,18 +24,25 @@ class Requester:
     """
 
     def __init__(self, cluster: Cluster) -> None:
-        topics = cluster.topics
         self._cluster = cluster
+        self.look_again()
+        self._writer = Writer(cluster, cluster.topics.listings)
+
+    def look_again(self) -> None:
+        """Moves the view to the present. It reaches as far as `ends` in `matches`."""
+        cluster, topics = self._cluster, self._cluster.topics
         # In this order: every answer before `known` is then within the ends of `matches`.
         self._known = cluster.answered(cluster.partitions(topics.listings))
-        self._ends = settled_ends(cluster, topics.matches, SETTLE_SECONDS)
-        self._needs = {"catalog": cluster.end(topics.catalog)}
-        self._writer = Writer(cluster, topics.listings)
+        self.ends = settled_ends(cluster, topics.matches, SETTLE_SECONDS)
+        self._needs = {
+            "catalog": cluster.end(topics.catalog),
+            "verdicts": settled_ends(cluster, topics.verdicts, SETTLE_SECONDS)[0],
+        }
 
     def current_events(self) -> Iterator[tuple[bytes, Event]]:
         """The newest event of each key. It holds the keys of one partition at a time in memory."""
         topic = self._cluster.topics.matches
-        for partition, end in self._ends.items():
+        for partition, end in self.ends.items():
             messages = read_partition(self._cluster, topic, partition, end) if end else ()
             for key, value in {message.key(): message.value() for message in messages}.items():
                 if key and value:

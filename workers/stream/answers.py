@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from matching import Listing, Match, Matcher, ShelfmatchError
 from matching.messages import UnusableRecordError, encode_event, match_event, withdrawal_event
+from matching.verdicts import Verdicts
 from workers.kafka.cluster import MAX_MESSAGE_BYTES
 from workers.settings import Topics
 from workers.stream.arrivals import Arrival
@@ -42,21 +43,21 @@ def prove_working(matcher: Matcher) -> None:
         ) from error
 
 
-def answer(arrivals: Sequence[Arrival], matcher: Matcher) -> Answers:
+def answer(arrivals: Sequence[Arrival], matcher: Matcher, verdicts: Verdicts) -> Answers:
     """Answers in order. A listing that makes the matcher raise is refused alone."""
     offers = [arrival.listing for arrival in arrivals if arrival.listing.title]
     try:
-        matches = iter(matcher.match(offers) if offers else ())
+        matches = iter(matcher.match(offers, verdicts) if offers else ())
     except MemoryError:
         raise
     except Exception as error:
-        return _isolate(arrivals, matcher, error)
+        return _isolate(arrivals, matcher, verdicts, error)
     return Answers([(arrival, next(matches) if arrival.listing.title else None) for arrival in arrivals])
 
 
-def _isolate(arrivals: Sequence[Arrival], matcher: Matcher, error: Exception) -> Answers:
+def _isolate(arrivals: Sequence[Arrival], matcher: Matcher, verdicts: Verdicts, error: Exception) -> Answers:
     if middle := len(arrivals) // 2:
-        first, second = answer(arrivals[:middle], matcher), answer(arrivals[middle:], matcher)
+        first, second = (answer(half, matcher, verdicts) for half in (arrivals[:middle], arrivals[middle:]))
         return Answers(first.answered + second.answered, first.refused + second.refused)
     prove_working(matcher)
     [arrival] = arrivals

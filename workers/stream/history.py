@@ -33,7 +33,7 @@ class History:
     """Re-reads what came between a request's `known` offset and the request itself."""
 
     def __init__(self, cluster: Cluster) -> None:
-        self._cluster = cluster
+        self.cluster = cluster
         self._stretches: dict[int, _Stretch] = {}
 
     def without_superseded(self, arrivals: Sequence[Arrival]) -> list[Arrival]:
@@ -45,7 +45,7 @@ class History:
                 known[arrival.source.partition].append(arrival.request.known)
                 last[arrival.source.partition] = offset_of(arrival.message)
 
-        oldest_kept = self._cluster.starts(self._cluster.topics.listings, last)
+        oldest_kept = self.cluster.starts(self.cluster.topics.listings, last)
         for partition, end in last.items():
             self._cover(partition, max(min(known[partition]), oldest_kept[partition]), end)
 
@@ -74,5 +74,5 @@ class History:
         if stretch is None or not stretch.start <= start <= stretch.reader.position:
             if stretch:
                 stretch.reader.close()
-            stretch = self._stretches[partition] = _Stretch(self._cluster, partition, start)
+            stretch = self._stretches[partition] = _Stretch(self.cluster, partition, start)
         stretch.extend_to(end)

@@ -17,6 +17,8 @@ from workers.stream.counting import count_batch
 from workers.stream.history import History
 from workers.stream.inbox import Batch, Inbox
 from workers.stream.outbox import Outbox
+from workers.verdicts.live import LiveVerdicts
+from workers.verdicts.overtaken import with_overtaking_scrapes
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +29,7 @@ class Loop:
     inbox: Inbox
     outbox: Outbox
     catalog: LiveCatalog
+    verdicts: LiveVerdicts
     history: History
     metrics: Metrics
     stop: threading.Event
@@ -36,8 +39,8 @@ class Loop:
         """Answers one batch, or waits a moment if there is none or it cannot be answered yet."""
         self.history.tidy()
 
-        # 1. Without a current catalog, take nothing: "unmatched" would be a wrong answer, and committed.
-        if self.catalog.problem():
+        # 1. Without a current catalog and verdicts, take nothing: a wrong answer would be committed.
+        if self.catalog.problem() or self.verdicts.problem():
             self.inbox.wait()
             return
 
@@ -62,16 +65,19 @@ class Loop:
                 arrivals, unusable = read_arrivals(batch.messages)
                 requests = [arrival.request for arrival in arrivals if arrival.request]
                 if requests:
-                    arrivals = self.history.without_superseded(arrivals)
+                    kept = self.history.without_superseded(arrivals)
+                    arrivals = with_overtaking_scrapes(self.history.cluster, arrivals, kept)
             needed = max((request.needs.get("catalog", 0) for request in requests), default=0)
             version, matcher = self.catalog.at_least(needed, self.stop)
+            needed = max((request.needs.get("verdicts", 0) for request in requests), default=0)
+            verdicts = self.verdicts.at_least(needed, self.stop)
         except (NotReady, KafkaFailure) as obstacle:
             self._reminder.warn(f"a batch must wait: {obstacle}", about="batch")
             return False
 
         # 4. Match, all against one version of the catalog.
         with stage("match").time():
-            answers = answer(arrivals, matcher)
+            answers = answer(arrivals, matcher, verdicts)
             answers.refused += unusable
 
         # 5. Make exactly one record of each message: an event or a dead letter.

@@ -22,6 +22,7 @@ from workers.stream.history import History
 from workers.stream.inbox import Inbox
 from workers.stream.loop import Loop
 from workers.stream.outbox import Outbox
+from workers.verdicts.live import LiveVerdicts
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +56,7 @@ class Worker:
         self._options = options
         self._matcher_for = matcher_for
         self._catalog = LiveCatalog(self._build, self.cluster, redis, self.metrics, options.max_staleness)
+        self._verdicts = LiveVerdicts(self.cluster, redis, self.metrics)
         self._looped_at = time.monotonic()
         self._unready: str | None = "starting"
         self._unready_since = time.monotonic()
@@ -72,15 +74,19 @@ class Worker:
             log.info("serving /metrics, /healthz and /readyz on %s:%d", options.metrics_host, self.port)
 
             parts.callback(self._catalog.close)
+            parts.callback(self._verdicts.close)
             background = Background()
             parts.callback(background.stop)
             self._catalog.start(background)
+            self._verdicts.start(background)
             outbox = Outbox(cluster, options.instance_name(), stop)
             inbox = parts.enter_context(closing(Inbox(cluster, options, self.metrics)))
             history = parts.enter_context(closing(History(cluster)))
             background.repeat("lag", lambda: self._measure_lag(inbox.positions), every=LAG_EVERY_SECONDS)
 
-            loop = Loop(cluster.topics, inbox, outbox, self._catalog, history, self.metrics, stop)
+            loop = Loop(
+                cluster.topics, inbox, outbox, self._catalog, self._verdicts, history, self.metrics, stop
+            )
             try:
                 while not stop.is_set():
                     background.check()
@@ -97,7 +103,10 @@ class Worker:
 
     def readiness(self) -> str | None:
         """Why the worker would not answer a listing now, or None if it would."""
-        return self._unready or self._catalog.problem()
+        return self._unready or self._problem()
+
+    def _problem(self) -> str | None:
+        return self._catalog.problem() or self._verdicts.problem()
 
     def _build(self, catalog: Catalog) -> Matcher:
         matcher = self._matcher_for(catalog)
@@ -107,7 +116,7 @@ class Worker:
     def _report(self) -> None:
         self._looped_at = now = time.monotonic()
         self.metrics.last_loop.set_to_current_time()
-        problem = self._catalog.problem()
+        problem = self._problem()
         if problem and not self._unready:
             self._unready_since = now
         if problem and now - self._unready_since > QUIET_WAIT_SECONDS:

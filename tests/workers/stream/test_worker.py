@@ -11,10 +11,10 @@ from workers.stream.answers import MatcherBroken
 
 def failing_on(is_fatal):
     class Failing(Matcher):
-        def match(self, listings):
+        def match(self, listings, verdicts=None):
             if any(map(is_fatal, listings)):
                 raise ZeroDivisionError("a fault in the matcher")
-            return super().match(listings)
+            return super().match(listings, verdicts)
 
     return Failing
 

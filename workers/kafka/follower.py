@@ -1,0 +1,50 @@
+"""Following a compacted topic straight from Kafka, for programs that do without the cache."""
+
+import logging
+import time
+from collections.abc import Iterator
+from typing import Generic
+
+from matching import InputError
+from workers.kafka.cluster import Cluster
+from workers.kafka.errors import KafkaFailure
+from workers.kafka.reader import PartitionReader, settled_ends
+from workers.kafka.tables import Record, Table
+from workers.kafka.topics import MIN_TOMBSTONE_MS
+
+log = logging.getLogger(__name__)
+
+SETTLE_SECONDS = 70
+
+
+class LostTrack(KafkaFailure):
+    """What was read so far cannot be built on."""
+
+
+class Follower(Generic[Record]):
+    """One thread at a time drives it."""
+
+    def __init__(self, cluster: Cluster, topic: str, table: Table[Record]) -> None:
+        self._cluster, self._topic, self._table = cluster, topic, table
+        self._identity = cluster.identity(topic)
+        self._reader = PartitionReader(cluster, topic)
+        self._read_at = time.time()
+
+    def changes(self) -> Iterator[tuple[bytes, Record | None]]:
+        """Everything committed since the last call. None is a key that is deleted, or unusable."""
+        end = settled_ends(self._cluster, self._topic, SETTLE_SECONDS)[0]
+        if self._cluster.identity(self._topic) != self._identity or end < self._reader.position:
+            raise LostTrack(f"the topic {self._topic} was made anew; start this command again")
+        if end > self._reader.position and time.time() - self._read_at > MIN_TOMBSTONE_MS / 1000:
+            raise LostTrack(f"the topic {self._topic} was out of reach for an hour; start this command again")
+        for chunk in self._reader.read_to(end):
+            for message in chunk:
+                record = self._table.read(message)
+                if isinstance(record, InputError):
+                    log.warning("%s offset %d is left out: %s", self._topic, message.offset(), record)
+                    record = None
+                yield message.key() or b"", record
+        self._read_at = time.time()
+
+    def close(self) -> None:
+        self._reader.close()

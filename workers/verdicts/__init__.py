@@ -1,0 +1,1 @@
+"""Where verdicts are kept, and how they reach the workers."""
