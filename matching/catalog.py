@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from unicodedata import normalize
 
 from matching.errors import InputError
 from matching.records import Product
@@ -9,7 +10,7 @@ from matching.records import Product
 
 def block_name(category: str | None) -> str:
     """The block of a category. Letter case and spacing make no difference; no category is ""."""
-    return " ".join(category.casefold().split()) if category else ""
+    return " ".join(normalize("NFKC", category).casefold().split()) if category else ""
 
 
 class Catalog:

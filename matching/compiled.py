@@ -57,7 +57,7 @@ def kernel(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """Compile a function that only other compiled code calls."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:

@@ -36,10 +36,10 @@ def find_conflicts(
     # Each side having a value of its own is a conflict. One side saying more than the other is not.
     conflicts = only_listing & only_product & marks.COMPARED
     conflicts &= ~(found & (marks.LENGTH | marks.FREQUENCY | marks.VOLTAGE | marks.POWER))
-    if _adds_edition(listing, in_product, product) or _adds_edition(product, in_listing, listing):
-        conflicts |= marks.EDITION
     ours, theirs = sides[0], sides[1]
     shares_code = max(ours.longest_whole_code, theirs.longest_whole_code) >= _IDENTIFYING_CODE
+    if _adds_edition(listing, in_product, product, shares_code) or _adds_edition(product, in_listing, listing, shares_code):
+        conflicts |= marks.EDITION
     if not shares_code:
         if _has_other_number(listing, product, in_product, in_listing):
             conflicts |= marks.MODEL
@@ -51,12 +51,15 @@ def find_conflicts(
 
 
 @compiled
-def _adds_edition(side: Document, strengths: Array, other: Document) -> bool:
+def _adds_edition(side: Document, strengths: Array, other: Document, shares_code: bool) -> bool:
     """Whether a name that both share goes on with an edition on this side alone: "Air" and "Air Mini"."""
     for at in range(1, len(side.tokens)):
         token = side.tokens[at]
         adds = token.marks & marks.EDITION and 0 <= strengths[at] < FOUND and token.gap != APART
         follows_name = strengths[at - 1] >= FOUND and not side.tokens[at - 1].marks & marks.COMPARED
+        if shares_code:
+            # Away from the code, such words are praise: "ultra efficient", "slim design".
+            follows_name &= side.tokens[at - 1].kind == DIGIT and token.length <= 5
         if adds and follows_name and not is_mentioned(other.mentions, int64(token.hash)):
             return True
     return False
@@ -68,10 +71,21 @@ def _has_other_number(listing: Document, product: Document, in_product: Array, i
     for i in range(1, len(listing.tokens)):
         if _is_own_model_number(listing, in_product, i):
             for j in range(1, len(product.tokens)):
-                same_series = listing.tokens[i - 1].hash == product.tokens[j - 1].hash
-                if same_series and _is_own_model_number(product, in_listing, j):
+                if _is_own_model_number(product, in_listing, j) and _same_series(listing, i, product, j):
                     return True
     return False
+
+
+@compiled
+def _same_series(listing: Document, i: int, product: Document, j: int) -> bool:
+    ours, theirs = listing.tokens[i - 1], product.tokens[j - 1]
+    shorter = min(ours.length, theirs.length)
+    if shorter < 2:
+        return bool(ours.hash == theirs.hash)
+    for back in range(1, shorter + 1):  # "DAV-HDX" ends as "DAVHDX" does.
+        if listing.letters[ours.start + ours.length - back] != product.letters[theirs.start + theirs.length - back]:
+            return False
+    return True
 
 
 @compiled

@@ -22,6 +22,13 @@ PAIR_FEATURES = (
     Feature("similarity_share", HELPS, "the similarity, against that of the nearest product"),
     Feature("shared_order", HELPS, "shared words that come in the same order"),
     Feature("shared_opening", HELPS, "how long the titles read the same from the start"),
+    Feature("swapped_word", HARMS, "a different word in the same place"),
+    Feature("better_share", HELPS, "how fully one title is contained in the other"),
+    Feature("worse_share", HELPS, "how fully each title is contained in the other"),
+    Feature("both_missing", HARMS, "rare words on both sides that the other lacks"),
+    Feature("shared_code", HELPS, "the longest model code that both have"),
+    Feature("unshared_codes", HARMS, "model codes on both sides that the other lacks"),
+    Feature("listing_length", EITHER, "the length of the listing's title"),
     Feature("same_mpn", HELPS, "whether the part numbers are the same"),
     Feature("same_category", HELPS, "whether the categories are the same"),
     Feature("same_quantities", HELPS, "quantities that agree"),
@@ -108,24 +115,40 @@ def _compare_all(listings: Documents, products: Documents, comparison: Compariso
                 pair.conflicts &= ~marks.AMOUNT  # "6 x 100 g" is "600 g".
 
             out.similarity, out.similarity_share = pair.similarity, pair.similarity / nearest
-            _describe_order(listing, product, in_product, out)
+            _describe_order(listing, product, in_product, in_listing, out)
+            _describe_both(sides[0], sides[1], out)
             _describe_attributes(pair, stated_marks(listing, in_product)[0], out)
             _describe_fields(pair, listing.record, product.record, out)
 
 
 @compiled
-def _describe_order(listing: Document, product: Document, in_product: Array, out: Record) -> None:
+def _describe_order(listing: Document, product: Document, in_product: Array, in_listing: Array, out: Record) -> None:
     ours, theirs = listing.tokens, product.tokens
     in_order = 0
     for i in range(1, len(ours)):
-        if in_product[i] == 1 and in_product[i - 1] == 1:
-            for j in range(1, len(theirs)):
-                in_order += ours[i].hash == theirs[j].hash and ours[i - 1].hash == theirs[j - 1].hash
+        if in_product[i - 1] < 1:
+            continue
+        for j in range(1, len(theirs)):
+            if ours[i - 1].hash == theirs[j - 1].hash:
+                in_order += ours[i].hash == theirs[j].hash
+                if in_product[i] == 0 and in_listing[j] == 0 and ours[i].kind == theirs[j].kind:
+                    out.swapped_word = max(out.swapped_word, min(ours[i].weight, theirs[j].weight))
     out.shared_order = min(in_order / max(min(len(ours), len(theirs)) - 1, 1), 1.0)
     shorter, same = min(listing.record.title_letters, product.record.title_letters), 0
     while same < shorter and listing.letters[same] == product.letters[same]:
         same += 1
     out.shared_opening = same / max(shorter, 1)
+    out.listing_length = min(listing.record.title_letters, 100)
+
+
+@compiled
+def _describe_both(ours: Record, theirs: Record, out: Record) -> None:
+    """What holds whichever side has the longer title, so that it carries over between catalogs."""
+    out.better_share = max(ours.found_share, theirs.found_share)
+    out.worse_share = min(ours.found_share, theirs.found_share)
+    out.both_missing = min(ours.missing_rarest, theirs.missing_rarest)
+    out.shared_code = max(ours.longest_whole_code, theirs.longest_whole_code)
+    out.unshared_codes = min(ours.longest_missing_code, theirs.longest_missing_code)
 
 
 @compiled

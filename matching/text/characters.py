@@ -15,7 +15,7 @@ MAX_FOLD = 3
 """The most characters that one folds to, as with the ligature "ffi"."""
 
 _CODE_POINTS = 0x110000
-_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,200}>|\x1b\[[0-9;]*m")
 _LETTERS_WITHOUT_DECOMPOSITION = dict(zip("ıłøđðħךםןףץ", "iloddhכמנפצ", strict=True)) | {"æ": "ae", "œ": "oe"}
 _PUNCTUATION = dict.fromkeys("”“″״", '"') | {"×": "*", "✕": "*", "‐": "-", "‑": "-", "–": "-", "⁄": "/"}
 _APOSTROPHES = "'’‘`´ʼ׳′"
@@ -40,8 +40,8 @@ _learned = np.zeros(_CODE_POINTS, np.bool_)
 
 def characters_of(texts: Sequence[str]) -> Characters:
     joined = "".join(texts)
-    if "&" in joined or "<" in joined:
-        texts = [strip_markup(text) if "&" in text or "<" in text else text for text in texts]
+    if "&" in joined or "<" in joined or "\x1b" in joined:
+        texts = [strip_markup(text) if "&" in text or "<" in text or "\x1b" in text else text for text in texts]
         joined = "".join(texts)
     points = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.int32)
     if _any_new(points, _learned):
@@ -54,7 +54,7 @@ def characters_of(texts: Sequence[str]) -> Characters:
 
 def strip_markup(text: str) -> str:
     # Twice, because feeds often escape text that was already escaped.
-    return _TAG.sub(" ", html.unescape(html.unescape(text)))
+    return _MARKUP.sub(" ", html.unescape(html.unescape(text)))
 
 
 @kernel

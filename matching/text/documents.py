@@ -1,6 +1,7 @@
 """Listings and products as arrays: each record is parsed once, and compared many times."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -118,6 +119,7 @@ def concatenate(parts: Sequence[Documents]) -> Documents:
     return whole
 
 
+@lru_cache(1000)
 def _currency_number(code: str) -> int:
     return int.from_bytes(code.upper().encode(errors="replace")[:3])
 

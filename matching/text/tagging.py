@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from matching.compiled import Array, Record, Records, compiled, int64
 from matching.text import marks
 from matching.text.characters import DIGIT, IDEOGRAPH, LETTER, SYMBOL
@@ -170,9 +172,17 @@ def _read_multiplication(tokens: Records, at: int) -> None:
         count = 0  # "3x Toner 44"
     if count < 0 or tokens[count].number > _MAX_MULTIPACK:
         return
-    _make_quantity(tokens[count], marks.PACK, tokens[count].number)
-    sign.marks = marks.IGNORED
     if amount >= 0 and tokens[amount].marks & marks.STORAGE:
-        # Memory kits go by their total, so the sign stands in for it.
-        _make_quantity(sign, marks.STORAGE, tokens[count].value * tokens[amount].value)
-        sign.kind = DIGIT
+        _read_kit(tokens[count], sign, tokens[amount])
+    else:
+        _make_quantity(tokens[count], marks.PACK, tokens[count].number)
+        sign.marks = marks.IGNORED
+
+
+@compiled
+def _read_kit(count: Record, sign: Record, module: Record) -> None:
+    """Read "2 x 16 GB" as 32 GB in a certain arrangement, which is neither 16 GB nor a pack of two."""
+    _make_quantity(sign, marks.STORAGE, count.number * module.value)
+    sign.kind, count.marks = DIGIT, marks.IGNORED
+    if count.number > 1:
+        module.hash, module.value = mix(module.hash, int64(count.number)), np.nan

@@ -18,8 +18,6 @@ from matching.rules import Rules
 from matching.text.documents import Documents
 
 UNKNOWN = -1
-_WITHHELD = 0.25
-_VIEW_SIZE = 3000
 
 
 @dataclass(frozen=True)
@@ -60,33 +58,3 @@ def _truth(label: Label, product_id: str) -> int:
     if product_id in label.right:
         return 1
     return 0 if label.complete or product_id in label.wrong else UNKNOWN
-
-
-def varied_lessons(labelled: LabelledSet, rules: Rules, for_other_catalogs: bool) -> Iterator[Lesson]:
-    """The set as it is, and as it might have been."""
-    random = np.random.default_rng(0)
-
-    def sample(labels: Sequence[Label], size: float) -> list[Label]:
-        return [labels[at] for at in random.permutation(len(labels))[: int(size)]]
-
-    shelf = Shelf(labelled.catalog, rules)
-    yield lesson(shelf, labelled.labels)
-    # Without this the trees learn that the nearest product is always the right one.
-    answered = [label for label in labelled.labels if label.right and label.complete]
-    yield lesson(shelf, sample(answered, _WITHHELD * len(answered)), withhold=True)
-    if not for_other_catalogs:
-        return
-
-    # Which fields are filled in would otherwise tell the trees which set a pair comes from.
-    for dropped in (
-        ("brand", "mpn", "description", "category", "price"),
-        ("brand", "mpn", "description", "category"),
-    ):
-        blank = dict.fromkeys(dropped)
-        catalog = Catalog(msgspec.structs.replace(product, **blank) for product in labelled.catalog)
-        labels = [
-            replace(label, listing=msgspec.structs.replace(label.listing, **blank))
-            for label in sample(labelled.labels, _VIEW_SIZE)
-        ]
-        share = min(0.3 * len(labelled.labels) / max(len(labels), 1), 1.0)
-        yield replace(lesson(Shelf(catalog, rules), labels), weight=share)

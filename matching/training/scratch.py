@@ -13,7 +13,8 @@ from matching.model.forest import Forest, Scale, levels_as_matrix
 from matching.model.model import Model
 from matching.model.scoring import levels_of
 from matching.rules import Rules
-from matching.training.lessons import UNKNOWN, Lesson, varied_lessons
+from matching.training.lessons import UNKNOWN, Lesson
+from matching.training.variations import Variations
 from matching.training.shortlists import FOLDS, Shortlists
 from matching.training.trees import Growth, export, fit_classifier, fit_scale
 from matching.training.words import no_words
@@ -34,7 +35,7 @@ def train_from_scratch(sets: Sequence[LabelledSet], rules: Rules, step: Callable
     typical = np.mean([len(labelled.labels) for labelled in sets])
     for source, labelled in enumerate(sets):
         balance = (len(labelled.labels) / typical) ** (_BALANCE - 1)
-        for lesson in varied_lessons(labelled, rules, for_other_catalogs=True):
+        for lesson in Variations(labelled, rules).for_any_catalog():
             lessons.append(replace(lesson, weight=lesson.weight * balance))
             sources.append(source)
 
