@@ -7,7 +7,7 @@ export SHELFMATCH_DATA ?= ../shared/data
 BIN := .venv/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help demo test lint check-image stack stack-down bench
+.PHONY: help demo model test lint check-image stack stack-down bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -25,6 +25,12 @@ lint: .venv/has-dev ## Run only ruff and mypy
 
 check-image: .venv/has-dev ## Replay the Dockerfile's steps in a clean folder, without Docker
 	$(BIN)/pytest -m image tests/deploy
+
+TRAINING_SETS := pricerunner abt-buy amazon-google walmart-amazon wdc cameras grocery-il
+
+model: .venv/has-dev ## Rebuild the bundled model from the public data sets
+	$(BIN)/shelfmatch train --from-scratch -o matching/model/bundled.npz $(foreach set,$(TRAINING_SETS), \
+		--catalog $(SHELFMATCH_DATA)/$(set)/catalog.csv --labels $(SHELFMATCH_DATA)/$(set)/train.csv)
 
 stack: .venv/has-demo ## Start real Kafka, Redis and Prometheus on loopback, without Docker
 	@$(BIN)/python -m deploy.stack up

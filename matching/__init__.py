@@ -3,6 +3,7 @@
 from matching.answers import Candidate, Match, Reason, Related, Relation, Status
 from matching.catalog import Catalog, block_name
 from matching.errors import InputError, ShelfmatchError
+from matching.explanation import Explanation
 from matching.labels import Label, LabelledSet
 from matching.matcher import Matcher
 from matching.model.model import Model
@@ -13,6 +14,7 @@ from matching.similar.likeness import Likeness
 __all__ = [
     "Candidate",
     "Catalog",
+    "Explanation",
     "InputError",
     "Label",
     "LabelledSet",

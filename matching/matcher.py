@@ -10,6 +10,7 @@ from matching.catalog import Catalog
 from matching.decision.outcomes import as_matches
 from matching.decision.policy import policies
 from matching.errors import InputError
+from matching.explanation import Explanation, explain
 from matching.model.model import Model
 from matching.pipeline import Pipeline
 from matching.records import Listing
@@ -44,9 +45,8 @@ class Matcher:
         self.version = hashlib.sha256(self.model.digest + self.rules.digest).hexdigest()[:8]
         """One hash of the model, the rules and the vocabulary."""
         self._shelf = Shelf(catalog, self.rules)
-        self._pipeline = Pipeline(
-            self._shelf, self.model, policies(catalog, self.rules, self.model), candidates
-        )
+        self._policies = policies(catalog, self.rules, self.model)
+        self._pipeline = Pipeline(self._shelf, self.model, self._policies, candidates)
         self._product_ids = np.array([*catalog.rows, None], object)
         self._similar = None
         if similar:
@@ -68,8 +68,15 @@ class Matcher:
         return self._similar.add_to(matches, listings) if self._similar else matches
 
     def _answer(self, listings: Sequence[Listing], pins: PinsByListing) -> list[Match]:
-        query, outcomes = self._pipeline.run(listings, pins)
+        query, outcomes, _ = self._pipeline.run(listings, pins)
         return as_matches(outcomes, self._product_ids, query.documents.records["price"])
+
+    def explain(self, listing: Listing) -> Explanation:
+        """The listing's answer with the grounds for it. This takes milliseconds, so ask only when needed."""
+        answered = self._pipeline.run([listing], {})
+        (match,) = as_matches(answered.outcomes, self._product_ids, answered.query.documents.records["price"])
+        comparison = self._pipeline.compare_again(answered)
+        return explain(listing, match, answered, comparison, self._shelf, self.model, self._policies)
 
     def retrieve(self, listings: Sequence[Listing]) -> list[list[str]]:
         """The ids of the products that reach the classifier: from the listing's block, then others."""

@@ -1,6 +1,7 @@
 """The passes that take a batch of listings from text to decisions."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,32 +21,44 @@ _CONVINCING = 0.9
 _NEAR = 0.8
 
 
+class Answered(NamedTuple):
+    query: Query
+    outcomes: Outcomes
+    scopes: Array
+    """The rows from which each listing's final candidates came."""
+
+
 class Pipeline:
-    """One batch on its way through. No listing's answer depends on the others in the batch."""
+    """No listing's answer depends on the others in the batch."""
 
     def __init__(self, shelf: Shelf, model: Model, policies: Records, candidates: int) -> None:
         self._shelf, self._model, self._policies, self._candidates = shelf, model, policies, candidates
 
-    def run(self, listings: Sequence[Listing], pins: PinsByListing) -> tuple[Query, Outcomes]:
+    def run(self, listings: Sequence[Listing], pins: PinsByListing) -> Answered:
         shelf = self._shelf
         query = shelf.read(listings, pins)
-        outcomes = self._answer(query)
+        answered = self._answer(query)
         if shelf.dialects.any():
             # A category's own words apply once it is known which category the listing is in.
-            rows = outcomes.decisions["row"]
+            rows = answered.outcomes.decisions["row"]
             dialects = shelf.dialects[np.where(rows == NONE, NONE, shelf.products.records["block"][rows])]
             if (dialects != shelf.dialects[query.documents.records["block"]]).any():
-                query = shelf.read(listings, pins, dialects)
-                outcomes = self._answer(query)
-        return query, outcomes
+                return self._answer(shelf.read(listings, pins, dialects))
+        return answered
 
-    def _answer(self, query: Query) -> Outcomes:
+    def compare_again(self, answered: Answered) -> Comparison:
+        """The scored pairs behind the answers, which are not kept in the ordinary course."""
+        everyone = np.arange(len(answered.scopes))
+        found = self._search(answered.query, everyone, answered.scopes)
+        return self._judge(answered.query, found, everyone, empty_outcomes(len(everyone), 1))
+
+    def _answer(self, query: Query) -> Answered:
         everyone = np.arange(len(query.scopes))
         outcomes = empty_outcomes(len(everyone), self._candidates)
         self._judge(query, self._search(query, everyone, query.scopes), everyone, outcomes)
         scopes = self._leave_blocks(query, outcomes)
         self._try_other_packs(query, scopes, outcomes)
-        return outcomes
+        return Answered(query, outcomes, scopes)
 
     def _leave_blocks(self, query: Query, outcomes: Outcomes) -> Array:
         """Search further for the listings that their block did not settle. Returns the scopes that count."""

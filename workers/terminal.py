@@ -42,3 +42,19 @@ def progress_bar(
     ) as bar:
         task = bar.add_task(printable(description), total=total)
         yield lambda steps: bar.advance(task, steps)
+
+
+@contextmanager
+def status_line() -> Iterator[Callable[[str], None]]:
+    """Yields `show(step)`, for long work of unknown length. Off a terminal, each step gets a line."""
+    if not sys.stderr.isatty():
+        yield say
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.TextColumn("{task.description}"), progress.BarColumn(), progress.TimeElapsedColumn())
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda step: bar.update(task, description=step)

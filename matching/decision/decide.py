@@ -1,18 +1,14 @@
 """The decision: which product it is, then whether its price can be compared."""
 
-import math
-
-import numpy as np
-
 from matching.compiled import Array, Record, Records, compiled, kernel
 from matching.decision import outcomes
 from matching.decision.outcomes import NONE, Outcomes
 from matching.decision.policy import BY_TITLE, CONSUMABLE
+from matching.decision.ranking import rank, share_probability, weigh_identifiers
 from matching.features.pairs import Comparison, price_ratio
 from matching.retrieval.pins import SAME_GTIN, SAME_MPN, SETTLED
 from matching.text import marks
 
-_BARCODE_SCORE = 0.995
 _TIE = 0.5
 """A second candidate with this share of the first one's score makes a tie."""
 _REPACK_SHARE = 0.55
@@ -35,8 +31,9 @@ def decide(
         listing, decision = listings[which[searched]], out.decisions[which[searched]]
         for pair in pairs:
             pair.vetoes = _vetoes(listing, products[pair.row], policies[products[pair.row].block], pair)
-        _weigh_identifiers(pairs, sides)
-        best, runner_up = _rank(pairs, out.rows[which[searched]], out.scores[which[searched]])
+        share_probability(pairs)
+        weigh_identifiers(pairs, sides)
+        best, runner_up = rank(pairs, out.rows[which[searched]], out.scores[which[searched]])
 
         decision.row = decision.repack_row = decision.relation = NONE
         decision.status, decision.reason, decision.vetoes = outcomes.UNMATCHED, outcomes.NO_CANDIDATE, 0
@@ -46,6 +43,9 @@ def decide(
             if _identify(pairs, best, runner_up, policies[product.block], decision):
                 _check_offer(listing, product, policies[product.block], decision)
             else:
+                doubted = decision.status == outcomes.REVIEW and decision.reason == outcomes.BY_MODEL
+                if doubted and _is_price_far(listing, product, policies[product.block], decision):
+                    decision.reason = outcomes.PRICE_GAP
                 decision.repack_row = _likeliest_other_pack(listing, products, policies, pairs, sides)
 
 
@@ -57,6 +57,7 @@ def _vetoes(listing: Record, product: Record, policy: Record, pair: Record) -> i
         conflicts &= ~marks.AMOUNT if _comes_in_packs(listing, product, policy) else -1
     if listing.marks & product.marks & marks.GTIN and pair.evidence < SAME_GTIN and pair.pack_factor == 1:
         conflicts |= marks.GTIN
+    conflicts |= product.marks & ~listing.marks & marks.NOT_NEW
     if pair.evidence == SAME_GTIN:
         conflicts &= ~marks.BRAND  # Brand fields often name a parent company or a distributor.
     return 0 if pair.evidence == SETTLED else int(conflicts & policy.primary)
@@ -69,54 +70,6 @@ def _comes_in_packs(listing: Record, product: Record, policy: Record) -> bool:
     if policy.consumable == BY_TITLE:
         return not (listing.marks | product.marks) & (marks.DURABLE | marks.TECHNICAL)
     return bool(policy.consumable == CONSUMABLE)
-
-
-@compiled
-def _weigh_identifiers(pairs: Records, sides: Records) -> None:
-    """Let a verdict or a barcode override the trees' scores."""
-    holders, held, settled, best_other = 0, 0.0, False, 0.0
-    for at in range(len(pairs)):
-        settled |= pairs[at].evidence == SETTLED
-        if _holds_barcode(pairs[at], sides[at]):
-            holders, held = holders + 1, held + pairs[at].score + 1e-9
-        elif pairs[at].vetoes & ~marks.GTIN == 0:
-            best_other = max(best_other, pairs[at].score)
-    # A title that plainly names another product is a conflict like any other.
-    if not settled and (holders == 0 or (best_other > 0.9 and held < 0.02)):
-        return
-    for at in range(len(pairs)):
-        pair = pairs[at]
-        if settled:
-            pair.score = pair.evidence == SETTLED
-        elif _holds_barcode(pair, sides[at]):
-            pair.score = max(_BARCODE_SCORE, held) * (pair.score + 1e-9) / held
-        else:
-            pair.score = min(pair.score, (1 - _BARCODE_SCORE) * pair.score)
-
-
-@compiled
-def _holds_barcode(pair: Record, sides: Records) -> bool:
-    """A barcode is believed unless an attribute conflicts or the titles have nothing in common."""
-    return bool(pair.evidence == SAME_GTIN and pair.vetoes == 0 and sides[0].found_weight > 0)
-
-
-@compiled
-def _rank(pairs: Records, rows: Array, scores: Array) -> tuple[int, float]:
-    """Fill in the best candidates. Returns the position of the first, and the score of the second."""
-    best, runner_up = -1, 0.0
-    for place in range(len(rows)):
-        rows[place], scores[place] = NONE, 0.0
-    for at in range(len(pairs)):
-        pair, place = pairs[at], 0
-        for other in pairs:
-            place += other.score > pair.score or (other.score == pair.score and other.row < pair.row)
-        if place < len(rows):
-            rows[place], scores[place] = pair.row, pair.score
-        if place == 0:
-            best = at
-        elif place == 1:
-            runner_up = pair.score
-    return best, runner_up
 
 
 @compiled
@@ -159,22 +112,29 @@ def _identify(pairs: Records, best: int, runner_up: float, policy: Record, decis
 @compiled
 def _check_offer(listing: Record, product: Record, policy: Record, decision: Record) -> None:
     decision.status = outcomes.RELATED
-    if listing.marks & ~product.marks & marks.NOT_NEW:
+    bundled = marks.BUNDLE | marks.IN_BUNDLE
+    if _is_price_far(listing, product, policy, decision):
+        decision.status, decision.reason = outcomes.REVIEW, outcomes.PRICE_GAP
+    elif listing.marks & ~product.marks & marks.NOT_NEW:
         decision.relation = outcomes.NOT_NEW
-    elif listing.marks & (marks.BUNDLE | marks.IN_BUNDLE) and not product.marks & (
-        marks.BUNDLE | marks.IN_BUNDLE
-    ):
+    elif listing.marks & bundled and not product.marks & bundled:
         decision.relation = outcomes.BUNDLE
-    elif product.marks & ~listing.marks & (marks.NOT_NEW | marks.BUNDLE) or (
-        decision.pack_factor != 1 and not _comes_in_packs(listing, product, policy)
+    elif (
+        product.marks & ~listing.marks & marks.NOT_NEW
+        or (product.marks & marks.BUNDLE and not listing.marks & bundled)
+        or (decision.pack_factor != 1 and not _comes_in_packs(listing, product, policy))
     ):
         decision.status, decision.reason = outcomes.REVIEW, outcomes.CONFLICT
-    elif abs(math.log(price_ratio(listing, product) / decision.pack_factor)) > np.log(policy.max_price_ratio):
-        decision.status, decision.reason = outcomes.REVIEW, outcomes.PRICE_GAP
     elif decision.pack_factor != 1:
         decision.relation = outcomes.OTHER_PACK
     else:
         decision.status = outcomes.MATCHED
+
+
+@compiled
+def _is_price_far(listing: Record, product: Record, policy: Record, decision: Record) -> bool:
+    ratio = price_ratio(listing, product) / decision.pack_factor
+    return bool(ratio > policy.max_price_ratio or ratio * policy.max_price_ratio < 1)
 
 
 @compiled

@@ -11,7 +11,7 @@ from matching.rules import Rules
 from matching.text import marks
 
 PRIMARY = (
-    *("brand", "model", "edition", "gtin", "accessory"),
+    *("brand", "model", "edition", "gtin", "accessory", "condition"),
     *("mass", "volume", "pack", "pieces", "storage", "length", "dose", "seats", "duration"),
     *("colour", "flavour", "size", "gender", "year"),
 )

@@ -9,6 +9,8 @@ from matching.text.documents import Document
 from matching.text.tokens import APART, BRAND_FIELD, TITLE
 
 _SAME_PACK = 0.02
+_ACCESSORY_WITHIN = 2
+"""Words that may stand between a product's name and an accessory's, as in "X slim leather case"."""
 _IDENTIFYING_CODE = 5
 """A shared code of this length outweighs a difference in some other number."""
 
@@ -38,7 +40,9 @@ def find_conflicts(
     conflicts &= ~(found & (marks.LENGTH | marks.FREQUENCY | marks.VOLTAGE | marks.POWER))
     ours, theirs = sides[0], sides[1]
     shares_code = max(ours.longest_whole_code, theirs.longest_whole_code) >= _IDENTIFYING_CODE
-    if _adds_edition(listing, in_product, product, shares_code) or _adds_edition(product, in_listing, listing, shares_code):
+    if _adds_edition(listing, in_product, product, shares_code) or _adds_edition(
+        product, in_listing, listing, shares_code
+    ):
         conflicts |= marks.EDITION
     if not shares_code:
         if _has_other_number(listing, product, in_product, in_listing):
@@ -83,7 +87,10 @@ def _same_series(listing: Document, i: int, product: Document, j: int) -> bool:
     if shorter < 2:
         return bool(ours.hash == theirs.hash)
     for back in range(1, shorter + 1):  # "DAV-HDX" ends as "DAVHDX" does.
-        if listing.letters[ours.start + ours.length - back] != product.letters[theirs.start + theirs.length - back]:
+        if (
+            listing.letters[ours.start + ours.length - back]
+            != product.letters[theirs.start + theirs.length - back]
+        ):
             return False
     return True
 
@@ -116,24 +123,31 @@ def _spells_initials(short: Document, long: Document) -> bool:
 
 @compiled
 def _is_accessory(side: Document, strengths: Array, other: Document) -> bool:
-    """Whether this side sells something for the other: "battery for X" against "X"."""
-    if other.record.marks & marks.FOR:
-        return False
+    """Whether this side sells something for the other: "battery for X" or "X battery" against "X"."""
     before = after = 0.0
-    names_accessory = passed_for = False
+    names_accessory = passed_for = is_named_so = False
+    since_found = -1
     for at in range(len(side.tokens)):
-        token = side.tokens[at]
-        if token.field != TITLE or strengths[at] == ASIDE:
+        token, found = side.tokens[at], strengths[at] >= FOUND
+        if token.field != TITLE or strengths[at] == ASIDE or token.marks & marks.IGNORED:
             continue
         passed_for |= token.marks & marks.FOR != 0
         if token.marks & marks.ACCESSORY:
-            if strengths[at] >= FOUND:
+            if found:
                 return False
-            names_accessory |= not is_mentioned(other.mentions, int64(token.hash))
-        if strengths[at] >= FOUND:
+            if not is_mentioned(other.mentions, int64(token.hash)):
+                names_accessory = True
+                is_named_so |= since_found <= _ACCESSORY_WITHIN and not passed_for
+        if found:
             after += token.weight * passed_for
             before += token.weight * (not passed_for)
-    return bool(after > (before if names_accessory else 4 * before))
+        if found or since_found >= 0:
+            since_found = (
+                0 if found else since_found + (_ACCESSORY_WITHIN + 1 if token.marks & marks.WITH else 1)
+            )
+    if is_named_so and not other.record.marks & (marks.ACCESSORY | marks.FOR | marks.IN_BUNDLE):
+        return True
+    return bool(not other.record.marks & marks.FOR and after > (before if names_accessory else 4 * before))
 
 
 @compiled

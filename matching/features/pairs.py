@@ -122,7 +122,9 @@ def _compare_all(listings: Documents, products: Documents, comparison: Compariso
 
 
 @compiled
-def _describe_order(listing: Document, product: Document, in_product: Array, in_listing: Array, out: Record) -> None:
+def _describe_order(
+    listing: Document, product: Document, in_product: Array, in_listing: Array, out: Record
+) -> None:
     ours, theirs = listing.tokens, product.tokens
     in_order = 0
     for i in range(1, len(ours)):

@@ -36,6 +36,8 @@ class Forest(NamedTuple):
     starts: Array
     """Where each tree's splits start. Its leaves start there too, plus the tree's number."""
     leaves: Array
+    effects: Array
+    """For each split, how it changes the expected score of the rows that stay and of those that move."""
 
 
 def join_forests(forests: Sequence[Forest]) -> Forest:
@@ -45,6 +47,7 @@ def join_forests(forests: Sequence[Forest]) -> Forest:
         np.concatenate([forest.splits for forest in forests]).astype(SPLIT),
         sizes.cumsum(),
         np.concatenate([forest.leaves for forest in forests]),
+        np.concatenate([forest.effects for forest in forests]),
     )
 
 
@@ -71,6 +74,24 @@ def predict(forest: Forest, levels: Array, rows: int) -> Array:
     scores = np.zeros((len(levels), levels.shape[2]), np.float32)
     _walk(forest, levels, np.empty(levels.shape[2], np.uint8), scores)
     return scores.ravel()[:rows]
+
+
+def contributions(forest: Forest, row: Array) -> Array:
+    """How far each feature moved one row's log odds, by the splits on the row's way down each tree."""
+    splits, moved = forest.splits, np.zeros(len(row))
+    levels = row[splits["feature"]]
+    moves = np.where(levels == MISSING, splits["moves_missing"], levels > splits["threshold"]).astype(
+        np.int64
+    )
+    starts, sizes = forest.starts[:-1], np.diff(forest.starts)
+    leaf_of = np.zeros(len(starts), np.int64)
+    for step in range(sizes.max(initial=0)):
+        trees = np.flatnonzero(sizes > step)
+        trees = trees[splits["leaf"][starts[trees] + step] == leaf_of[trees]]
+        taken = starts[trees] + step
+        np.add.at(moved, splits["feature"][taken], forest.effects[taken, moves[taken]])
+        leaf_of[trees[moves[taken] == 1]] = step + 1
+    return moved
 
 
 @kernel

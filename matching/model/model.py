@@ -93,6 +93,7 @@ class Model:
                 f"{name}.splits": columns,
                 f"{name}.starts": forest.starts,
                 f"{name}.leaves": forest.leaves,
+                f"{name}.effects": forest.effects.astype(np.float16),
             }
         manifest = _Manifest(FORMAT, _feature_names(), self.threshold, self.trained_on)
         members = {"manifest.json": msgspec.json.encode(manifest)}
@@ -114,19 +115,21 @@ class Model:
                 for name in archive.namelist()
                 if name.endswith(".npy")
             }
-        if manifest.features != _feature_names():
-            raise InputError("uses other features than this version computes; train it again")
-        keys, scale = arrays["words.keys"], arrays["scale"].astype(np.float32)
-        _require(
-            scale.shape == (2, len(ALL_FEATURES)) and np.isfinite(scale).all() and 0 < manifest.threshold <= 1
-        )
+        keys = arrays["words.keys"]
         _require(
             keys.dtype == np.uint32 and keys.shape == arrays["words"].shape and (keys[1:] > keys[:-1]).all()
         )
+        _require(np.isfinite(arrays["scale"]).all() and 0 < manifest.threshold <= 1)
+        # Features go by name, so that a model keeps working when later versions compute more of them.
+        if unknown := set(manifest.features).difference(_feature_names()):
+            raise InputError(f"uses the feature {min(unknown)}, which this version lacks; upgrade shelfmatch")
+        places = np.array([_feature_names().index(name) for name in manifest.features])
+        scale = np.ones((2, len(ALL_FEATURES)), np.float32)
+        scale[:, places] = arrays["scale"]
         return cls(
             Scale(*scale),
-            _forest(arrays, "first", len(FIRST_FEATURES)),
-            _forest(arrays, "second", len(ALL_FEATURES)),
+            _forest(arrays, "first", places, len(FIRST_FEATURES)),
+            _forest(arrays, "second", places, len(ALL_FEATURES)),
             word_weights(keys, arrays["words"]),
             manifest.threshold,
             manifest.trained_on,
@@ -137,15 +140,21 @@ def _feature_names() -> list[str]:
     return [feature.name for feature in ALL_FEATURES]
 
 
-def _forest(arrays: dict[str, Array], name: str, features: int) -> Forest:
-    """Compiled code does not check its bounds, so everything that it will use as an index is checked here."""
-    starts, leaves = arrays[f"{name}.starts"].astype(np.int64), arrays[f"{name}.leaves"].astype(np.float32)
+def _forest(arrays: dict[str, Array], name: str, places: Array, features: int) -> Forest:
+    """Compiled code does not check its bounds, so all that it will use as an index is checked here."""
+    starts = arrays[f"{name}.starts"].astype(np.int64)
+    leaves, effects = (
+        arrays[f"{name}.leaves"].astype(np.float32),
+        arrays[f"{name}.effects"].astype(np.float32),
+    )
     splits = np.zeros(starts[-1], SPLIT)
     for column, values in zip(SPLIT.names or (), arrays[f"{name}.splits"], strict=True):
         splits[column] = values
+    splits["feature"] = places[splits["feature"]]
     _require(starts[0] == 0 and (np.diff(starts) >= 0).all() and (splits["feature"] < features).all())
     _require(leaves.shape == (len(splits) + len(starts) - 1,) and np.isfinite(leaves).all())
-    return Forest(splits, starts, leaves)
+    _require(effects.shape == (len(splits), 2))
+    return Forest(splits, starts, leaves, effects)
 
 
 def _require(condition: object) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from matching.compiled import Array, Records, kernel
+from matching.compiled import Array, Records
 from matching.features.columns import as_matrix
 from matching.features.pairs import Comparison, compare
 from matching.features.rivals import describe_rivals, shortlist
@@ -26,7 +26,9 @@ def score(model: Model, listings: Documents, products: Documents, candidates: Ca
     levels = levels_of(
         model.scale, comparison, chosen, context_of(model, listings, products, comparison, chosen)
     )
-    set_scores(comparison.pairs, comparison.starts, chosen, predict(model.second, levels, len(chosen)))
+    log_odds = np.minimum(comparison.pairs["first_score"], _PASSED_OVER)
+    log_odds[chosen] = predict(model.second, levels, len(chosen))
+    comparison.pairs["score"] = 1 / (1 + np.exp(-log_odds.astype(np.float64)))
     return comparison
 
 
@@ -53,19 +55,3 @@ def levels_of(scale: Scale, comparison: Comparison, chosen: Array, context: Sequ
         write_levels(values, rows, scale, first, line, levels)
         first += values.shape[1]
     return levels
-
-
-@kernel
-def set_scores(pairs: Records, starts: Array, chosen: Array, log_odds: Array) -> None:
-    for pair in pairs:
-        pair.score = min(pair.first_score, _PASSED_OVER)
-    for at in range(len(chosen)):
-        pairs[chosen[at]].score = log_odds[at]
-    for searched in range(len(starts) - 1):
-        total = 0.0
-        for pair in pairs[starts[searched] : starts[searched + 1]]:
-            pair.score = 1 / (1 + np.exp(-pair.score))
-            total += pair.score
-        # A listing has one product, so two good candidates must share the probability.
-        for pair in pairs[starts[searched] : starts[searched + 1]]:
-            pair.score /= max(total, 1.0)

@@ -41,7 +41,9 @@ _learned = np.zeros(_CODE_POINTS, np.bool_)
 def characters_of(texts: Sequence[str]) -> Characters:
     joined = "".join(texts)
     if "&" in joined or "<" in joined or "\x1b" in joined:
-        texts = [strip_markup(text) if "&" in text or "<" in text or "\x1b" in text else text for text in texts]
+        texts = [
+            strip_markup(text) if "&" in text or "<" in text or "\x1b" in text else text for text in texts
+        ]
         joined = "".join(texts)
     points = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.int32)
     if _any_new(points, _learned):
@@ -55,6 +57,11 @@ def characters_of(texts: Sequence[str]) -> Characters:
 def strip_markup(text: str) -> str:
     # Twice, because feeds often escape text that was already escaped.
     return _MARKUP.sub(" ", html.unescape(html.unescape(text)))
+
+
+def letter_count(character: str) -> int:
+    """How many letters and digits the tokeniser makes of this character."""
+    return sum(_kind(part) < SYMBOL for part in _fold(character)[:MAX_FOLD])
 
 
 @kernel

@@ -36,7 +36,16 @@ UNITS = {
 }
 CHOICES = {"colour": COLOUR, "flavour": FLAVOUR, "size": SIZE, "gender": GENDER, "edition": EDITION}
 ATTRIBUTES = (
-    UNITS | CHOICES | {"year": YEAR, "brand": BRAND, "model": MODEL, "gtin": GTIN, "accessory": ACCESSORY}
+    UNITS
+    | CHOICES
+    | {
+        "year": YEAR,
+        "brand": BRAND,
+        "model": MODEL,
+        "gtin": GTIN,
+        "accessory": ACCESSORY,
+        "condition": NOT_NEW,
+    }
 )
 ROLES = {
     "ignored": IGNORED,

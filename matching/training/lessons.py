@@ -1,20 +1,17 @@
 """Training pairs: what retrieval returns for labelled listings, under the conditions met in service."""
 
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-import msgspec
 import numpy as np
 
-from matching.catalog import Catalog
 from matching.compiled import Array
 from matching.features.pairs import Comparison, compare
-from matching.labels import Label, LabelledSet
+from matching.labels import Label
 from matching.retrieval.pins import ASKED, EXCLUDED, PinsByListing, pin
 from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
-from matching.rules import Rules
 from matching.text.documents import Documents
 
 UNKNOWN = -1

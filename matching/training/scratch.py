@@ -14,9 +14,9 @@ from matching.model.model import Model
 from matching.model.scoring import levels_of
 from matching.rules import Rules
 from matching.training.lessons import UNKNOWN, Lesson
-from matching.training.variations import Variations
 from matching.training.shortlists import FOLDS, Shortlists
 from matching.training.trees import Growth, export, fit_classifier, fit_scale
+from matching.training.variations import Variations
 from matching.training.words import no_words
 
 FIRST_GROWTH = Growth(trees=80, leaves=24, learning_rate=0.18)

@@ -44,11 +44,11 @@ class Variations:
         yield self._stripped(("brand", "mpn", "description", "category"))
         yield self._stripped(("brand", "mpn", "description", "category", "price"))
         if self._complete:
-            if SWAPPED: yield self._swapped()
-            if ECHOES: yield from self._echoes(self._shelf, ECHOES, 600)
-            if SMALL:
-              for _ in range(_SMALL_CATALOGS):
-                yield from self._small_catalog()
+            yield self._swapped()
+            yield from self._echoes(self._shelf, ECHOES, 600)
+            by_title = sorted(self._catalog, key=lambda product: product.title.casefold())
+            for _ in range(_SMALL_CATALOGS):
+                yield from self._small_catalog(by_title)
 
     def _stripped(self, fields: Sequence[str]) -> Lesson:
         """Which fields are filled in would otherwise tell the trees which set a pair comes from."""
@@ -73,7 +73,7 @@ class Variations:
         return self._weighed(shelf, self._sample(labels, 2 * _MOST_LISTINGS), SWAPPED)
 
     def _echoes(self, shelf: Shelf, weight: float, count: int) -> Iterator[Lesson]:
-        """Catalog titles as listings. Real labels hold few exact copies, and some of those are mislabelled."""
+        """Catalog titles as listings. Real labels hold few exact copies, some of them mislabelled."""
         twins = defaultdict(set)
         for product in shelf.catalog:
             twins[frozenset(product.title.casefold().split())].add(product.id)
@@ -92,9 +92,8 @@ class Variations:
             words = words[cut:] + words[:cut]
         return Listing(" ".join(words))
 
-    def _small_catalog(self) -> Iterator[Lesson]:
+    def _small_catalog(self, by_title: Sequence[Product]) -> Iterator[Lesson]:
         """A few families of sibling products. Word rarity means less here, and rivals are few."""
-        by_title = sorted(self._catalog, key=lambda product: product.title.casefold())
         answered = [label for label in self._complete if label.right]
         places = {product.id: at for at, product in enumerate(by_title)}
         centres = [places.get(min(label.right), 0) for label in self._sample(answered, 15)]
@@ -105,8 +104,12 @@ class Variations:
         yield self._weighed(shelf, self._sample(labels, 150), SMALL / _SMALL_CATALOGS)
         yield from self._echoes(shelf, SMALL / _SMALL_CATALOGS / 2, 30)
 
-    def _weighed(self, shelf: Shelf, labels: Sequence[Label], weight: float, withhold: bool = False) -> Lesson:
-        return replace(lesson(shelf, labels, withhold), weight=weight * len(self._labels) / max(len(labels), 1))
+    def _weighed(
+        self, shelf: Shelf, labels: Sequence[Label], weight: float, withhold: bool = False
+    ) -> Lesson:
+        return replace(
+            lesson(shelf, labels, withhold), weight=weight * len(self._labels) / max(len(labels), 1)
+        )
 
     def _sample(self, items: Sequence[Item], size: float) -> list[Item]:
         return self._random.sample(items, min(int(size), len(items)))

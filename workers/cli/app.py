@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from workers.cli import aliases, dataset, demo, evaluate, gaps, match, schema, similar
+from workers.cli import aliases, dataset, demo, evaluate, explain, gaps, match, schema, similar, train
 from workers.cli.reviewing import verdict, verdicts
 from workers.cli.streaming import catalog, dlq, init, publish, rematch, status, tail, worker
 from workers.logs import configure_logging
@@ -40,6 +40,8 @@ app.command()(demo.demo)
 
 # Files
 app.command()(match.match)
+app.command()(explain.explain)
+app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(dataset.dataset)
 app.command()(schema.schema)

@@ -1,0 +1,107 @@
+"""Gathers an explanation from the arrays that the decision was made on."""
+
+import numpy as np
+
+from matching.answers import Match
+from matching.compiled import Array, Records
+from matching.explanation.parts import CandidateExplanation, Explanation, Influence
+from matching.explanation.steps import retell
+from matching.explanation.titles import attributes_of, spans_of
+from matching.features.columns import EITHER, Feature, as_matrix
+from matching.features.layout import ALL_FEATURES
+from matching.features.pairs import Comparison
+from matching.model.forest import contributions, levels_as_matrix
+from matching.model.model import Model
+from matching.model.scoring import context_of, levels_of
+from matching.pipeline import Answered
+from matching.records import Listing
+from matching.retrieval.shelf import Shelf
+from matching.text import marks
+from matching.text.documents import Document, Documents
+
+_MOST_INFLUENCES = 8
+_SLIGHTEST = 0.1
+
+
+def explain(
+    listing: Listing,
+    match: Match,
+    answered: Answered,
+    comparison: Comparison,
+    shelf: Shelf,
+    model: Model,
+    policies: Records,
+) -> Explanation:
+    ours = _document(answered.query.documents, 0)
+    attributes = attributes_of(listing, ours)
+    if not match.candidates:
+        return Explanation(match, attributes, ["No product has a word or a code in common with it."], [])
+
+    decided = int(answered.outcomes.decisions["row"][0])
+    rows = list(
+        dict.fromkeys([*(shelf.catalog.rows[found.product_id] for found in match.candidates), decided])
+    )
+    numbers = np.array([comparison.pairs["row"].tolist().index(row) for row in rows])
+    chosen = np.sort(numbers)
+    context = context_of(model, answered.query.documents, shelf.products, comparison, chosen)
+    levels = levels_as_matrix(levels_of(model.scale, comparison, chosen, context), len(chosen))
+    values = np.hstack(
+        [as_matrix(comparison.sides)[chosen], as_matrix(comparison.rows)[chosen], *map(as_matrix, context)]
+    )
+
+    candidates = []
+    for row, number in zip(rows, numbers, strict=True):
+        pair, product, theirs = (
+            comparison.pairs[number],
+            shelf.catalog.products[row],
+            _document(shelf.products, row),
+        )
+        strengths, at = comparison.strengths[pair["found_at"] :], chosen.searchsorted(number)
+        candidates.append(
+            CandidateExplanation(
+                product,
+                round(float(pair["score"]), 4),
+                attributes_of(product, theirs),
+                marks.attribute_names(int(pair["conflicts"] | pair["vetoes"])),
+                marks.attribute_names(int(pair["vetoes"])),
+                spans_of(listing.title, ours, strengths[: len(ours.tokens)]),
+                spans_of(product.title, theirs, strengths[len(ours.tokens) :][: len(theirs.tokens)]),
+                _influences(model, levels[at], values[at]),
+            )
+        )
+    policy = policies[shelf.products.records["block"][decided]]
+    rules = retell(listing, attributes, match, candidates[rows.index(decided)], candidates, policy)
+    return Explanation(match, attributes, list(rules), candidates)
+
+
+def _document(documents: Documents, index: int) -> Document:
+    record = documents.records[index]
+    tokens = documents.tokens[record["first_token"] :][: record["tokens"]]
+    return Document(
+        record, tokens, documents.letters[record["first_letter"] :][: record["letters"]], tokens[:0]
+    )
+
+
+def _influences(model: Model, levels: Array, values: Array) -> list[Influence]:
+    # The first trees' score is an input of the second, so their features are shown in its place.
+    effects = contributions(model.first, levels) + contributions(model.second, levels)
+    found = [
+        Influence(feature.name, f"{feature.meaning}: {_amount(feature, value, effect)}", round(effect, 2))
+        for feature, value, effect in zip(ALL_FEATURES, values.tolist(), effects.tolist(), strict=True)
+        if abs(effect) >= _SLIGHTEST and feature.name != "first_score"
+    ]
+    return sorted(found, key=lambda influence: -abs(influence.effect))[:_MOST_INFLUENCES]
+
+
+def _amount(feature: Feature, value: float, effect: float) -> str:
+    if np.isnan(value):
+        return "nothing to compare"
+    if feature.meaning.startswith("whether") and feature.direction != EITHER:
+        return "yes" if value >= 1 else "partly" if value > 0 else "no"
+    if value == 0:
+        return "none"
+    if feature.direction == EITHER:
+        return "typical of a match" if effect > 0 else "not typical of a match"
+    if feature.meaning.startswith(("a ", "an ", "one ")):
+        return "yes"
+    return "high" if effect * feature.direction > 0 else "low"

@@ -1,0 +1,79 @@
+import os
+import random
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from matching import Catalog, InputError, Listing, Matcher, Product
+from matching.files import read_labels
+
+
+def test_a_listing_stays_in_its_block_when_that_settles_it(answer):
+    assert not answer("Solano Olive Oil 750 ml", category=" PANTRY").left_block
+
+
+@pytest.mark.parametrize("category", [None, "Groceries > Oils", "Tools"])
+def test_any_other_listing_is_searched_everywhere(answer, category):
+    match = answer("Solano Olive Oil 750 ml", category=category)
+    assert (match.product_id, match.left_block) == ("oil", True)
+
+
+@pytest.mark.parametrize("title", ["", "   ", "🔥🔥", "zzz"])
+def test_a_title_with_nothing_to_go_on_is_unmatched(answer, title):
+    match = answer(title)
+    assert (match.status, match.reason, match.confidence, match.candidates) == (
+        "unmatched",
+        "no_candidate",
+        0,
+        [],
+    )
+
+
+def test_an_empty_catalog_and_an_empty_batch(matcher):
+    assert Matcher(Catalog([])).match([Listing("tea", category="x")])[0].status == "unmatched"
+    assert matcher.match([]) == []
+
+
+def test_candidates_come_best_first(catalog):
+    (match,) = Matcher(catalog, candidates=2).match([Listing("Mirel Slate 11 256GB")])
+    first, second = match.candidates
+    assert first.product_id == "tab256"
+    assert match.confidence == first.score >= second.score
+
+
+def test_a_repeated_id_is_refused():
+    with pytest.raises(InputError, match="'a' is in the catalog twice"):
+        Catalog([Product("a", "x"), Product("a", "y")])
+
+
+@pytest.mark.parametrize("name", ["walmart-amazon", "grocery-il"])
+def test_answers_do_not_depend_on_batch_order_or_thread(data_folder, name):
+    labelled = read_labels(data_folder / name / "train.csv", data_folder / name / "catalog.csv")
+    listings = [label.listing for label in labelled.labels[:1500]]
+    expected = Matcher(labelled.catalog).match(listings)
+
+    products = list(labelled.catalog)
+    random.Random(0).shuffle(products)
+    other = Matcher(Catalog(products))
+    assert other.match(listings[::-1])[::-1] == expected
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(lambda listing: other.match([listing])[0], listings[:300])) == expected[:300]
+
+
+def test_the_library_imports_no_service_and_no_training():
+    banned = "{'workers', 'confluent_kafka', 'redis', 'prometheus_client', 'sklearn'}"
+    script = f"import sys, matching; sys.exit(str({banned} & set(sys.modules)).replace('set()', '') or 0)"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_compiled_code_stays_in_bounds(tmp_path):
+    """Bounds checks are chosen when Numba compiles, so the property tests run again in a new process."""
+    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    properties = Path(__file__).parent / "text" / "test_properties.py"
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", properties], env=environment, capture_output=True
+    )
+    assert run.returncode == 0, run.stdout.decode()[-3000:]
