@@ -14,7 +14,7 @@ from matching.explanation import Explanation, explain
 from matching.model.model import Model
 from matching.pipeline import Pipeline
 from matching.records import Listing
-from matching.retrieval.pins import PinsByListing
+from matching.retrieval.pins import ASKED, PinsByListing
 from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
 from matching.rules import Rules
@@ -71,12 +71,18 @@ class Matcher:
         query, outcomes, _ = self._pipeline.run(listings, pins)
         return as_matches(outcomes, self._product_ids, query.documents.records["price"])
 
-    def explain(self, listing: Listing) -> Explanation:
-        """The listing's answer with the grounds for it. This takes milliseconds, so ask only when needed."""
-        answered = self._pipeline.run([listing], {})
+    def explain(self, listing: Listing, also: Sequence[str] = ()) -> Explanation:
+        """The listing's answer with the grounds for it. This takes milliseconds, so ask only when needed.
+
+        The products with the ids in `also` are made candidates, and are explained whatever their score.
+        """
+        asked = {self.catalog.rows[product_id]: ASKED for product_id in also}
+        answered = self._pipeline.run([listing], {0: dict(asked)} if asked else {})
         (match,) = as_matches(answered.outcomes, self._product_ids, answered.query.documents.records["price"])
         comparison = self._pipeline.compare_again(answered)
-        return explain(listing, match, answered, comparison, self._shelf, self.model, self._policies)
+        return explain(
+            listing, match, answered, comparison, self._shelf, self.model, self._policies, list(asked)
+        )
 
     def retrieve(self, listings: Sequence[Listing]) -> list[list[str]]:
         """The ids of the products that reach the classifier: from the listing's block, then others."""

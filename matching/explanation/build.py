@@ -31,6 +31,7 @@ def explain(
     shelf: Shelf,
     model: Model,
     policies: Records,
+    asked_rows: list[int],
 ) -> Explanation:
     ours = _document(answered.query.documents, 0)
     attributes = attributes_of(listing, ours)
@@ -39,7 +40,9 @@ def explain(
 
     decided = int(answered.outcomes.decisions["row"][0])
     rows = list(
-        dict.fromkeys([*(shelf.catalog.rows[found.product_id] for found in match.candidates), decided])
+        dict.fromkeys(
+            [*(shelf.catalog.rows[found.product_id] for found in match.candidates), decided, *asked_rows]
+        )
     )
     numbers = np.array([comparison.pairs["row"].tolist().index(row) for row in rows])
     chosen = np.sort(numbers)

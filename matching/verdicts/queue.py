@@ -52,6 +52,15 @@ class Queue:
     def get(self, key: ListingKey) -> Entry | None:
         return self._entries.get(key)
 
+    def count(self, seller: str = "", category: str = "") -> int:
+        """The entries of this seller and category. An empty one stands for all."""
+        if seller and category:
+            return sum([entry.category == category and entry.key[0] == seller for entry in self._ascending])
+        return self.sellers[seller] if seller else self.categories[category] if category else len(self)
+
+    def has_room_for(self, worth: float) -> bool:
+        return len(self) < self.limit or worth > self._ascending[0].worth
+
     def put(self, entry: Entry) -> None:
         self.remove(entry.key)
         insort(self._ascending, entry)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from workers.cli import aliases, dataset, demo, evaluate, explain, gaps, match, schema, similar, train
-from workers.cli.reviewing import verdict, verdicts
+from workers.cli.reviewing import review, verdict, verdicts
 from workers.cli.streaming import catalog, dlq, init, publish, rematch, status, tail, worker
 from workers.logs import configure_logging
 
@@ -62,5 +62,6 @@ app.command()(rematch.rematch)
 app.command()(dlq.dlq)
 
 # People's decisions
+app.command()(review.review)
 app.command()(verdict.verdict)
 app.add_typer(verdicts.app, name="verdicts")

@@ -9,7 +9,7 @@ from matching import InputError
 from workers.kafka.cluster import Cluster
 from workers.kafka.errors import KafkaFailure
 from workers.kafka.reader import PartitionReader, settled_ends
-from workers.kafka.tables import Record, Table
+from workers.kafka.tables import NewerFormat, Record, Table
 from workers.kafka.topics import MIN_TOMBSTONE_MS
 
 log = logging.getLogger(__name__)
@@ -29,9 +29,12 @@ class Follower(Generic[Record]):
         self._identity = cluster.identity(topic)
         self._reader = PartitionReader(cluster, topic)
         self._read_at = time.time()
+        self._refusal: NewerFormat | None = None
 
     def changes(self) -> Iterator[tuple[bytes, Record | None]]:
         """Everything committed since the last call. None is a key that is deleted, or unusable."""
+        if self._refusal:  # The rest of its chunk was never handed out.
+            raise self._refusal
         end = settled_ends(self._cluster, self._topic, SETTLE_SECONDS)[0]
         if self._cluster.identity(self._topic) != self._identity or end < self._reader.position:
             raise LostTrack(f"the topic {self._topic} was made anew; start this command again")
@@ -39,7 +42,11 @@ class Follower(Generic[Record]):
             raise LostTrack(f"the topic {self._topic} was out of reach for an hour; start this command again")
         for chunk in self._reader.read_to(end):
             for message in chunk:
-                record = self._table.read(message)
+                try:
+                    record = self._table.read(message)
+                except NewerFormat as refusal:
+                    self._refusal = refusal
+                    raise
                 if isinstance(record, InputError):
                     log.warning("%s offset %d is left out: %s", self._topic, message.offset(), record)
                     record = None

@@ -50,7 +50,7 @@ def request_corrections(requester: Requester, events: Iterable[Event]) -> int:
     """`events` are the newest in the requester's view. Returns once the requests are stored."""
     sent = 0
     for event in events:
-        if event.source and event.observed_at:
+        if event.reason != "withdrawn" and event.source and event.observed_at:
             key = event_key(event.seller, event.listing_id)
             requester.send(key, bytes(event.listing), event.source, event.observed_at)
             sent += 1
