@@ -7,11 +7,11 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import latency, matcher, throughput
+from benchmarks import latency, matcher, review_page, throughput
 from benchmarks.listings import SETS
 from deploy.stack import NotInstalled
 
-PARTS = ("matcher", "throughput", "latency")
+PARTS = ("matcher", "throughput", "latency", "review")
 
 
 def main() -> None:
@@ -31,6 +31,8 @@ def main() -> None:
             throughput.run(arguments.listings)
         if "latency" in parts:
             latency.run(arguments.seconds)
+        if "review" in parts:
+            review_page.run()
 
 
 if __name__ == "__main__":

@@ -125,6 +125,14 @@ QUALITY = [
         },
         PER_SECOND,
     ),
+    chart(
+        "Audited precision",
+        "The share of random matches that people found right in the last 30 days, within its 95% interval. "
+        "The interval narrows as more are checked on the review page.",
+        {"{{bound}}": "max by (bound) (shelfmatch_audit_precision)"},
+        SHARE,
+        below(0.95, 0.9),
+    ),
 ]
 
 SELLERS = [

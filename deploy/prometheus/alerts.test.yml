@@ -153,3 +153,24 @@ tests:
       - eval_time: 5h30m
         expr: *firing
         exp_samples: [{labels: '{alertname="ShelfmatchSellerMatchRateCollapsed", seller="large"}', value: 1}]
+
+  - name: the audit finds a poor precision, at first with too few checks to be sure
+    interval: 1m
+    input_series:
+      - *running
+      - {series: 'shelfmatch_audit_precision{bound="estimate"}', values: 0.8x60}
+      - {series: 'shelfmatch_audit_precision{bound="high"}', values: 0.96x29 0.87x30}
+    promql_expr_test:
+      - {eval_time: 25m, expr: *firing}
+      - {eval_time: 40m, expr: *firing, exp_samples: [{labels: '{alertname="ShelfmatchPrecisionLow"}', value: 1}]}
+
+  - name: a verdict becomes unreadable
+    interval: 1m
+    input_series:
+      - *running
+      - {series: shelfmatch_verdicts_unreadable, values: 0x9 1x20}
+    promql_expr_test:
+      - {eval_time: 9m, expr: *firing}
+      - eval_time: 20m
+        expr: *firing
+        exp_samples: [{labels: '{alertname="ShelfmatchVerdictsUnreadable"}', value: 1}]

@@ -133,3 +133,20 @@ groups:
           summary: >-
             Only {{ $value | humanizePercentage }} of the listings of {{ $labels.seller }} match,
             under half the usual share.
+
+      # The upper end of the interval, so that a few unlucky checks do not raise it.
+      - alert: ShelfmatchPrecisionLow
+        expr: max(shelfmatch_audit_precision{bound="high"}) < 0.95
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          runbook: docs/runbook.md#shelfmatchprecisionlow
+          summary: The audit puts the precision of live matches at {{ $value | humanizePercentage }} at best.
+
+      - alert: ShelfmatchVerdictsUnreadable
+        expr: max(shelfmatch_verdicts_unreadable) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          runbook: docs/runbook.md#shelfmatchverdictsunreadable
+          summary: "{{ $value }} verdicts are left out because their newest record is unusable."

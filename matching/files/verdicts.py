@@ -1,6 +1,7 @@
 """Verdicts as a file: one row for each decision. A plain table of existing matches is such a file too."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -54,15 +55,12 @@ def read_verdicts(
 def read_own_verdicts(path: Path) -> dict[ListingKey, Verdict]:
     """Reads a file that is about to be written again, and refuses one that would lose something by that."""
     rows = list(read_rows(path, _LAYOUT, ReadOptions()))
-    if others := {name for row in rows for name in row.fields} - set(COLUMNS):
+    if not all(row.fault or (row.fields.keys() == set(COLUMNS) and _decides(row)) for row in rows):
         raise InputError(
-            f"{path} has a column {min(others)!r}, which saving would lose; copy it into a new file "
-            f"with `shelfmatch verdicts import {path} --verdicts NEW`"
+            f"{path} is not as shelfmatch writes it, so saving there could lose some of it; "
+            f"copy it into a new file with `shelfmatch verdicts import {path} --verdicts NEW`"
         )
-    verdicts = verdicts_of_rows(path, rows, "import")
-    if not all(map(_decides, rows)):
-        raise InputError(f"{path} has rows with no decision, which saving would lose; name a new file")
-    return verdicts
+    return verdicts_of_rows(path, rows, "import")
 
 
 def verdicts_of_rows(path: Path, rows: Iterable[Row], by: str) -> dict[ListingKey, Verdict]:
@@ -76,7 +74,7 @@ def verdicts_of_rows(path: Path, rows: Iterable[Row], by: str) -> dict[ListingKe
             continue
         try:
             _add(row, verdicts, by)
-        except (InputError, ValueError) as error:
+        except InputError as error:
             raise row_error(path, row, error) from None
     if undecided:
         message = "%s: rows passed over for naming no product: %d (the verdict `none` says there is none)"
@@ -105,7 +103,7 @@ def _decides(row: Row) -> bool:
 def _add(row: Row, verdicts: dict[ListingKey, Verdict], by: str) -> None:
     fields = row.fields
     if written := str(fields.get("format") or "") if "verdict" in fields else "":
-        if not written.isdigit():
+        if not re.fullmatch("[0-9]{1,9}", written):
             raise InputError(f"`format` is {written!r:.40}; write 1, or remove the column")
         check_format(int(written))
         fields = {name: unguarded(cell) if isinstance(cell, str) else cell for name, cell in fields.items()}

@@ -2,7 +2,7 @@
 
 from matching.verdicts.audit import AUDIT_DAYS, Audit, Estimate, audits_in, estimate_precision
 from matching.verdicts.labels import labels_from
-from matching.verdicts.queue import Entry, Queue, usefulness
+from matching.verdicts.queue import Entry, Filters, Queue, usefulness
 from matching.verdicts.records import (
     Decision,
     Kind,
@@ -19,6 +19,7 @@ __all__ = [
     "Decision",
     "Entry",
     "Estimate",
+    "Filters",
     "Kind",
     "ListingKey",
     "Queue",

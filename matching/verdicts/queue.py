@@ -20,6 +20,16 @@ def usefulness(answer: Match | Event) -> float:
     return 1 - abs(2 * answer.confidence - 1)
 
 
+class Filters(NamedTuple):
+    """An empty one admits all."""
+
+    seller: str = ""
+    category: str = ""
+
+
+EVERYTHING = Filters()
+
+
 class Entry(NamedTuple):
     worth: float
     key: ListingKey
@@ -28,55 +38,55 @@ class Entry(NamedTuple):
     """Still encoded, which takes a fraction of the memory."""
 
     @property
-    def seller(self) -> str:
-        return self.key[0]
+    def filters(self) -> set[Filters]:
+        """Those that admit it."""
+        return {Filters(seller, category) for seller in ("", self.key[0]) for category in ("", self.category)}
 
 
 class Queue:
     """One entry for each listing, the worthiest first. When it is full, the least worthy one goes."""
 
     def __init__(self, limit: int) -> None:
-        self.limit = limit
         self.sellers: Counter[str] = Counter()
         self.categories: Counter[str] = Counter()
-        self._ascending: list[Entry] = []
+        self._limit = limit
         self._entries: dict[ListingKey, Entry] = {}
+        self._ascending: dict[Filters, list[Entry]] = {}
         self._bytes = 0
-
-    def __len__(self) -> int:
-        return len(self._entries)
-
-    def __iter__(self) -> Iterator[Entry]:
-        return reversed(self._ascending)
 
     def get(self, key: ListingKey) -> Entry | None:
         return self._entries.get(key)
 
-    def count(self, seller: str = "", category: str = "") -> int:
-        """The entries of this seller and category. An empty one stands for all."""
-        if seller and category:
-            return sum([entry.category == category and entry.key[0] == seller for entry in self._ascending])
-        return self.sellers[seller] if seller else self.categories[category] if category else len(self)
+    def entries(self, filters: Filters = EVERYTHING) -> Iterator[Entry]:
+        return reversed(self._ascending.get(filters, ()))
+
+    def count(self, filters: Filters = EVERYTHING) -> int:
+        return len(self._ascending.get(filters, ()))
 
     def has_room_for(self, worth: float) -> bool:
-        return len(self) < self.limit or worth > self._ascending[0].worth
+        return len(self._entries) < self._limit or worth > self._ascending[EVERYTHING][0].worth
 
     def put(self, entry: Entry) -> None:
         self.remove(entry.key)
-        insort(self._ascending, entry)
         self._entries[entry.key] = entry
-        self._count(entry, +1)
-        while len(self) > self.limit or self._bytes > MAX_BYTES:
-            self.remove(self._ascending[0].key)
+        self._tally(entry, +1)
+        for filters in entry.filters:
+            insort(self._ascending.setdefault(filters, []), entry)
+        while len(self._entries) > self._limit or self._bytes > MAX_BYTES:
+            self.remove(self._ascending[EVERYTHING][0].key)
 
     def remove(self, key: ListingKey) -> None:
         if entry := self._entries.pop(key, None):
-            del self._ascending[bisect_left(self._ascending, entry)]
-            self._count(entry, -1)
+            self._tally(entry, -1)
+            for filters in entry.filters:
+                entries = self._ascending[filters]
+                del entries[bisect_left(entries, entry)]
+                if not entries:
+                    del self._ascending[filters]
 
-    def _count(self, entry: Entry, change: int) -> None:
+    def _tally(self, entry: Entry, change: int) -> None:
         self._bytes += change * len(entry.event)
-        for counts, name in ((self.sellers, entry.seller), (self.categories, entry.category)):
+        for counts, name in ((self.sellers, entry.key[0]), (self.categories, entry.category)):
             counts[name] += change
             if not counts[name]:
                 del counts[name]

@@ -12,10 +12,12 @@ from msgspec.structs import replace
 from matching.errors import InputError
 from matching.messages import listing_from_mapping
 from matching.messages.limits import MAX_TEXT
+from matching.messages.objects import whole_characters
+from matching.messages.products import MAX_PRODUCT_ID
 from matching.records import Listing
 
 VERDICT_FORMAT = 1
-MAX_DECISIONS = 30
+MAX_DECISIONS = 20
 """Older ones are dropped, so that a record fits in a Kafka message whatever its titles are."""
 MAX_NAME = 100
 KEPT_FIELDS = (
@@ -42,11 +44,14 @@ class Decision(Struct, frozen=True, gc=False, omit_defaults=True):
 
     def __post_init__(self) -> None:
         if (self.kind == "none") == bool(self.product_id):
-            raise ValueError("`is` and `is_not` take a product id, and `none` takes none")
+            raise InputError("`is` and `is_not` take a product id, and `none` takes none")
+        if max(len(self.product_id or ""), len(self.audited or "")) > MAX_PRODUCT_ID:
+            raise InputError(f"no product id has over {MAX_PRODUCT_ID} characters; check it")
 
     @classmethod
     def now(cls, kind: Kind, product_id: str | None, by: str, audited: str | None = None) -> "Decision":
-        return cls(kind, product_id, by[:MAX_NAME], datetime.now(UTC).replace(microsecond=0), None, audited)
+        product_id, by = product_id and whole_characters(product_id), whole_characters(by[:MAX_NAME])
+        return cls(kind, product_id, by, datetime.now(UTC).replace(microsecond=0), None, audited)
 
 
 class Standing(NamedTuple):
@@ -118,7 +123,12 @@ class Verdict(Struct, frozen=True, gc=False):
         """The verdict with one more decision, about `listing`. One that changes nothing is not added."""
         fields = self.listing if listing is None else _kept_fields(listing)
         decision = replace(decision, title=listing.title if listing else decision.title or self.title)
-        after = replace(self, decisions=(*self.decisions, decision)[-MAX_DECISIONS:], listing=fields)
+        decisions = [*self.decisions, decision]
+        if len(decisions) > MAX_DECISIONS:
+            # No number of rejections may push out the decision that settled it.
+            still_settles = Standing.after(decisions).is_final and not Standing.after(decisions[1:]).is_final
+            del decisions[1 if still_settles else 0]
+        after = replace(self, decisions=tuple(decisions), listing=fields)
         is_news = (after.standing, after.title) != (self.standing, self.title) or decision.audited
         return after if is_news else self
 

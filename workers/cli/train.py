@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workers.cli.options import ColumnOption, EncodingOption, PairListingsOption, RulesOption
+from workers.cli.streaming.settings import with_settings
+from workers.settings import Settings
 from workers.terminal import say, status_line
 
 if TYPE_CHECKING:
@@ -14,16 +16,21 @@ if TYPE_CHECKING:
 _COMPARED = ("precision", "recall", "best_f1", "recall_at_95_precision")
 
 
+@with_settings
 def train(
+    settings: Settings,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="PATH", help="Where to write the model.")],
     labels: Annotated[
-        list[Path],
+        list[Path] | None,
         typer.Option(
             metavar="FILE",
             help="Listings with a product_id (empty: not in the catalog), labelled pairs, "
-            "or clustered offers. Can be repeated.",
+            "clustered offers, or verdicts. Can be repeated.",
         ),
-    ],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="PATH", help="Where to write the model.")],
+    ] = None,
+    from_verdicts: Annotated[
+        bool, typer.Option("--from-verdicts", help="Learn from the verdicts and the catalog in Kafka.")
+    ] = False,
     catalog: Annotated[
         list[Path] | None,
         typer.Option(
@@ -61,7 +68,9 @@ def train(
     from matching import InputError, Model, Rules, training
     from matching.files import ReadOptions, check_not_an_input, read_labels
 
-    catalogs = catalog or []
+    labels, catalogs = labels or [], catalog or []
+    if not labels and not from_verdicts:
+        raise InputError("there is nothing to learn from; give --labels FILE or --from-verdicts")
     if len(catalogs) not in (0, 1, len(labels)):
         raise InputError(f"{len(catalogs)} catalogs for {len(labels)} label files; give one, or one for each")
     check_not_an_input(output, [*labels, *catalogs, listings, rules, model])
@@ -73,6 +82,10 @@ def train(
             path, catalogs[number % len(catalogs)] if catalogs else None, options, listings=listings
         )
         sets.append(replace(labelled, name=f"{path.resolve().parent.name}/{path.name}"))
+    if from_verdicts:
+        from workers.verdicts.labels import labels_in_kafka
+
+        sets.append(labels_in_kafka(settings))
 
     base = None if from_scratch else Model.load(model) if model else Model.bundled()
     with status_line() as show:

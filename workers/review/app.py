@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 
 from matching import ShelfmatchError
 from matching.messages import event_key, parse_event_key
-from matching.verdicts import AUDIT_DAYS, Kind, ListingKey
-from workers.review.backlog import Case, Filters
+from matching.verdicts import AUDIT_DAYS, Filters, Kind, ListingKey
+from workers.review.backlog import Case
 from workers.review.cards import sheet_of
 from workers.review.desk import Desk
 from workers.review.guards import HEADERS, Access

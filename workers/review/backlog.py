@@ -12,6 +12,7 @@ from matching.verdicts import (
     Audit,
     Entry,
     Estimate,
+    Filters,
     ListingKey,
     Queue,
     Verdict,
@@ -27,14 +28,6 @@ MAX_OPENED = 2000
 MAX_FILTER_CHOICES = 300
 
 
-class Filters(NamedTuple):
-    seller: str = ""
-    category: str = ""
-
-    def admit(self, entry: Entry) -> bool:
-        return self.seller in ("", entry.key[0]) and self.category in ("", entry.category)
-
-
 class Case(NamedTuple):
     """A listing in front of a reviewer."""
 
@@ -45,6 +38,12 @@ class Case(NamedTuple):
     @property
     def key(self) -> ListingKey:
         return self.event.seller, self.event.listing_id
+
+    def after(self, event: Event) -> "Case":
+        """Under another title, it is no longer the match that was drawn."""
+        is_offered = self.audited and event.reason != "withdrawn"
+        is_same = is_offered and listing_of(event).title == listing_of(self.event).title
+        return Case(event, self.audited if is_same else None)
 
 
 class Summary(NamedTuple):
@@ -77,7 +76,7 @@ class Backlog:
             self._doubts.remove(key)
             self._sample.remove(key)
             if key in self._opened:
-                self._opened[key] = self._opened[key]._replace(event=event)
+                self._opened[key] = self._opened[key].after(event)
             if event.status == "review" and self._is_in_doubt(event, self._store[key]):
                 self._doubts.put(Entry(usefulness(event), key, self._category(event), encode_event(event)))
             elif event.status == "matched" and event.reason != "verdict":
@@ -87,12 +86,14 @@ class Backlog:
 
     def first_in_doubt(self, filters: Filters, passed_over: Container[ListingKey]) -> Case | None:
         with self._lock:
-            entry = next((e for e in self._doubts if filters.admit(e) and e.key not in passed_over), None)
+            entry = next((e for e in self._doubts.entries(filters) if e.key not in passed_over), None)
             return entry and self._open(Case(decode_event(entry.event), None))
 
     def first_sampled(self, passed_over: Container[ListingKey]) -> Case | None:
         with self._lock:
-            event = next((decode_event(e.event) for e in self._sample if e.key not in passed_over), None)
+            event = next(
+                (decode_event(e.event) for e in self._sample.entries() if e.key not in passed_over), None
+            )
             return self._open(Case(event, event.product_id)) if event else None
 
     def case(self, key: ListingKey) -> Case | None:
@@ -110,8 +111,7 @@ class Backlog:
                 sorted(pair for pair in counts.most_common(MAX_FILTER_CHOICES) if pair[0])
                 for counts in (doubts.sellers, doubts.categories)
             )
-            admitted = doubts.count(filters.seller, filters.category)
-            return Summary(admitted, len(self._sample), sellers, categories)
+            return Summary(doubts.count(filters), self._sample.count(), sellers, categories)
 
     def estimate(self) -> Estimate:
         with self._lock:

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable
 
 from matching import Listing, Match, Matcher, ShelfmatchError
-from matching.verdicts import Decision, Kind, ListingKey, Verdict
-from workers.review.backlog import Backlog, Case, Filters
+from matching.verdicts import Decision, Filters, Kind, ListingKey, Verdict
+from workers.review.backlog import Backlog, Case
 from workers.review.search import CatalogSearch
 from workers.review.sittings import Notice, Sitting, Sittings, Step
 from workers.verdicts.corrections import listing_of

@@ -6,6 +6,7 @@ from filelock import FileLock, Timeout
 
 from matching import InputError, ShelfmatchError
 from matching.files import read_own_verdicts, write_verdicts
+from matching.files.writing import is_table
 from matching.verdicts import Verdict
 from workers.verdicts.store import Edit, Store
 
@@ -19,10 +20,11 @@ class FileStore(Store):
         super().__init__(str(path))
         if str(path) == "-" or not path.resolve().parent.is_dir():
             raise InputError(f"cannot keep verdicts in {path}; name a file in a folder that exists")
+        is_table(path)  # Refuses a format that cannot be written, before anyone has decided anything.
         self._path = path.resolve()
         self._file_lock = FileLock(self._path.with_name(f".{self._path.name}.lock"), timeout=LOCK_SECONDS)
         self._seen: tuple[int, ...] | None = None
-        self.refresh()
+        self.change(lambda: [])  # Reads it, and proves that its folder can be written to.
 
     def _read(self) -> None:
         if (stamp := self._stamp()) != self._seen:

@@ -1,5 +1,7 @@
 """Decisions in words."""
 
+from datetime import UTC
+
 from matching import Match
 from matching.verdicts import Decision
 
@@ -11,7 +13,7 @@ def claim(decision: Decision) -> str:
 
 
 def describe(decision: Decision) -> str:
-    return f"{claim(decision)} ({decision.by}, {decision.at:%F %R} UTC)"
+    return f"{claim(decision)} ({decision.by}, {decision.at.astimezone(UTC):%F %R} UTC)"
 
 
 def outcome(match: Match) -> str:

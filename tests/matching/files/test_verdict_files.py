@@ -74,5 +74,5 @@ def test_an_unclear_file_is_refused(tmp_path, text, cause):
 
 def test_a_file_is_not_taken_over_if_saving_would_lose_a_column(tmp_path):
     (tmp_path / "mine.csv").write_text("listing_id,product_id,notes\n1,007,checked by phone\n")
-    with pytest.raises(InputError, match="'notes', which saving would lose"):
+    with pytest.raises(InputError, match="saving there could lose"):
         read_own_verdicts(tmp_path / "mine.csv")

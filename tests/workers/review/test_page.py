@@ -1,4 +1,5 @@
 import re
+import sys
 from html import unescape
 from pathlib import Path
 from urllib.parse import urljoin
@@ -195,3 +196,8 @@ def test_a_row_number_is_never_a_verdicts_id(run, tmp_path, monkeypatch):
     assert "give each listing an `id`" in run("review --catalog catalog.csv events.jsonl --port 0", 2).err
     run("verdict unknown 1 --product camera --verdicts v.csv")
     assert "no usable `id`" in run("match --catalog catalog.csv listings.csv --verdicts v.csv", 2).err
+
+
+def test_without_its_extra_the_command_says_what_to_install(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "waitress", None)
+    assert "pip install 'shelfmatch[review]'" in run("review", 1).err

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from matching import Matcher, Rules
-from matching.verdicts import Decision, encode_verdict
+from matching import Listing, Matcher, Rules
+from matching.verdicts import Decision, Verdict, encode_verdict
 from tests.installation import CAMERA, DRILL, KETTLE, PRODUCTS, eventually
 from workers.kafka.tables import NewerFormat
 from workers.requests.sending import Requester
@@ -142,6 +142,23 @@ def test_the_audit_is_a_metric_and_a_bad_record_is_counted(site, store):
     assert (worker.metric("verdicts"), worker.metric("audit_checked")) == (10, 10)
     bounds = [worker.metric("audit_precision", bound=bound) for bound in ("low", "estimate", "high")]
     assert bounds == pytest.approx([0.596, 0.9, 0.982], abs=0.001)
+
+
+def test_training_reads_the_topic(site, store, run, monkeypatch, tmp_path):
+    for name, value in site.env.items():
+        monkeypatch.setenv(name, value)
+    site.load()
+    command = f"train --from-verdicts -o {tmp_path}/model.npz"
+    assert "holds no verdict" in run(command, status=2).err
+    store.change(
+        lambda: [
+            Verdict("shop", product.id).deciding(
+                Decision.now("is", product.id, "ana"), Listing(product.title)
+            )
+            for product in PRODUCTS
+        ]
+    )
+    assert f"On {len(PRODUCTS)} held-out listings" in run(command).out
 
 
 def test_a_newer_format_is_refused(site, store):

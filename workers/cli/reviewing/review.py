@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from matching import Catalog, Matcher
 
 DEFAULT_VERDICTS = Path("verdicts.csv")
-STEP_SECONDS = 0.1
+STEP_SECONDS = 0.25
 CATALOG_STEP_SECONDS = 1.0
 
 
