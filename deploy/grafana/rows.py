@@ -181,6 +181,14 @@ CATALOG = [
         "none",
         above(1, 100),
     ),
+    number("Verdicts", "Listings that a person has decided.", "max(shelfmatch_verdicts)", "locale"),
+    number(
+        "Unreadable verdicts",
+        "Decisions that are ignored because their newest record is unusable.",
+        "max(shelfmatch_verdicts_unreadable)",
+        "none",
+        above(1, 100),
+    ),
     chart(
         "Catalog version",
         "The two lines part while a change is going live, and should meet within seconds.",
