@@ -4,14 +4,15 @@ import argparse
 import os
 import platform
 import sys
+from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import latency, matcher, review_page, throughput
+from benchmarks import latency, learning, matcher, review_page, throughput
 from benchmarks.listings import SETS
 from deploy.stack import NotInstalled
 
-PARTS = ("matcher", "throughput", "latency", "review")
+PARTS = ("matcher", "throughput", "latency", "review", "learning")
 
 
 def main() -> None:
@@ -20,6 +21,8 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS, help="for `matcher`")
     parser.add_argument("--listings", type=int, default=500_000, help="for `throughput`")
     parser.add_argument("--seconds", type=int, default=30, help="for `latency`, at each rate")
+    parser.add_argument("--left-out", choices=SETS, default="pricerunner", help="for `learning`")
+    parser.add_argument("--model", type=Path, help="for `learning`: one trained without that set")
     arguments = parser.parse_args()
     parts = [arguments.part] if arguments.part else PARTS
 
@@ -33,6 +36,8 @@ def main() -> None:
             latency.run(arguments.seconds)
         if "review" in parts:
             review_page.run()
+        if "learning" in parts:
+            learning.run(arguments.left_out, arguments.model)
 
 
 if __name__ == "__main__":

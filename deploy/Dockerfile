@@ -19,7 +19,7 @@ FROM base AS build
 COPY pyproject.toml README.md LICENSE /opt/source/
 COPY matching /opt/source/matching
 COPY workers /opt/source/workers
-RUN python -m venv /opt/shelfmatch && pip install --no-cache-dir /opt/source
+RUN python -m venv /opt/shelfmatch && pip install --no-cache-dir "/opt/source[review]"
 COPY workers/demo/sample /opt/shelfmatch/sample
 # Matching the sample compiles the matcher, and fails the build if the package does not work.
 RUN shelfmatch match --catalog /opt/shelfmatch/sample/catalog.csv /opt/shelfmatch/sample/listings.jsonl > /dev/null

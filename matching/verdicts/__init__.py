@@ -2,7 +2,7 @@
 
 from matching.verdicts.audit import AUDIT_DAYS, Audit, Estimate, audits_in, estimate_precision
 from matching.verdicts.labels import labels_from
-from matching.verdicts.queue import Entry, Filters, Queue, usefulness
+from matching.verdicts.queue import AUDIT_EVERY, Entry, Filters, Queue, usefulness
 from matching.verdicts.records import (
     Decision,
     Kind,
@@ -15,6 +15,7 @@ from matching.verdicts.records import (
 
 __all__ = [
     "AUDIT_DAYS",
+    "AUDIT_EVERY",
     "Audit",
     "Decision",
     "Entry",

@@ -3,21 +3,29 @@
 from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Iterator
+from hashlib import blake2b
 from typing import NamedTuple
 
 from matching.answers import Match
-from matching.messages import Event
+from matching.messages import Event, event_key
 from matching.verdicts.records import ListingKey
 
+AUDIT_EVERY = 5
+"""One in this many listings that a person is shown is a random match, while audits are due."""
 MAX_BYTES = 500_000_000
 """Scrapers may pass whole pages through, so a limit on entries alone would not bound the memory."""
+_LEAST_DOUBT = 0.05
 
 
-def usefulness(answer: Match | Event) -> float:
-    """Higher where a verdict is worth more: first what was settled and has lapsed, then what is in doubt."""
-    if answer.reason == "lapsed":
-        return 2.0
-    return 1 - abs(2 * answer.confidence - 1)
+def usefulness(key: ListingKey, answer: Match | Event) -> float:
+    """Higher where a verdict is worth more. What was settled and has lapsed comes first.
+
+    The rest is a lottery, in which the nearer a listing's confidence is to a half, the better its chances.
+    Sorting by that alone would put look-alikes together, such as ties between twins, which teach little.
+    """
+    lot = int.from_bytes(blake2b(event_key(*key), digest_size=4).digest()) / 2**32
+    doubt = max(4 * answer.confidence * (1 - answer.confidence), _LEAST_DOUBT)
+    return float(lot ** (1 / doubt) + (answer.reason == "lapsed"))
 
 
 class Filters(NamedTuple):

@@ -78,7 +78,9 @@ class Backlog:
             if key in self._opened:
                 self._opened[key] = self._opened[key].after(event)
             if event.status == "review" and self._is_in_doubt(event, self._store[key]):
-                self._doubts.put(Entry(usefulness(event), key, self._category(event), encode_event(event)))
+                self._doubts.put(
+                    Entry(usefulness(key, event), key, self._category(event), encode_event(event))
+                )
             elif event.status == "matched" and event.reason != "verdict":
                 lot = hash(f"{self._salt}{key}")
                 if self._sample.has_room_for(lot) and _is_unchecked(event, self._store[key]):

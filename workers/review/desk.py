@@ -5,15 +5,13 @@ import threading
 from collections.abc import Callable
 
 from matching import Listing, Match, Matcher, ShelfmatchError
-from matching.verdicts import Decision, Filters, Kind, ListingKey, Verdict
+from matching.verdicts import AUDIT_EVERY, Decision, Filters, Kind, ListingKey, Verdict
 from workers.review.backlog import Backlog, Case
 from workers.review.search import CatalogSearch
 from workers.review.sittings import Notice, Sitting, Sittings, Step
 from workers.verdicts.corrections import listing_of
 from workers.verdicts.store import Store
 from workers.verdicts.wording import claim, describe, outcome
-
-AUDIT_EVERY = 5
 
 
 class Overtaken(ShelfmatchError):
