@@ -7,7 +7,7 @@ export SHELFMATCH_DATA ?= ../shared/data
 BIN := .venv/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help demo model test lint check-image stack stack-down bench
+.PHONY: help demo model test chaos lint check-image stack stack-down bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -17,6 +17,12 @@ demo: .venv/has-demo ## Run the whole pipeline on an invented sample, with no se
 
 test: lint ## Run the checks and the tests (ARGS go to pytest)
 	$(BIN)/pytest $(ARGS)
+
+ROUNDS ?= 5
+SEED ?= $(shell date +%s)
+
+chaos: .venv/has-dev ## Run the fault suite at length, with a new seed (ROUNDS, SEED)
+	SHELFMATCH_CHAOS_ROUNDS=$(ROUNDS) SHELFMATCH_CHAOS_SEED=$(SEED) $(BIN)/pytest --capture=no tests/faults
 
 lint: .venv/has-dev ## Run only ruff and mypy
 	$(BIN)/ruff check

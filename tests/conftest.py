@@ -121,9 +121,15 @@ def stack_env(kafka, redis_server, namespace):
 
 
 @pytest.fixture
-def site(kafka, redis_server, namespace, tmp_path):
+def partitions():
+    """Of `listings` and `matches` in `site`. A module overrides it with None to have no topics made."""
+    return 3
+
+
+@pytest.fixture
+def site(kafka, redis_server, namespace, tmp_path, partitions):
     """An installation on the session's servers, with its topics made and nothing in them."""
     from tests.installation import Installation
 
-    with Installation(kafka, redis_server, namespace, tmp_path) as installation:
+    with Installation(kafka, redis_server, namespace, tmp_path, partitions) as installation:
         yield installation

@@ -53,6 +53,18 @@ def http_get(port, path):
         return None, ""
 
 
+def failing_on(is_fatal):
+    """A kind of matcher that raises on any batch with such a listing."""
+
+    class Failing(Matcher):
+        def match(self, listings, verdicts=None):
+            if any(map(is_fatal, listings)):
+                raise ZeroDivisionError("a fault in the matcher")
+            return super().match(listings, verdicts)
+
+    return Failing
+
+
 class WorkerThread:
     def __init__(self, worker):
         self.worker = worker
@@ -90,7 +102,7 @@ class WorkerProcess(subprocess.Popen):
 class Installation(ExitStack):
     """Closing it stops every worker that it started."""
 
-    def __init__(self, kafka, redis_server, namespace, folder, partitions=3):
+    def __init__(self, kafka, redis_server, namespace, folder, partitions):
         super().__init__()
         self.folder = folder
         self.settings = Settings(kafka.bootstrap, redis_url=redis_server.url, namespace=namespace)

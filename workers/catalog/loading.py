@@ -1,6 +1,5 @@
 """Making a file the catalog, all at once or not at all."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from workers.catalog.table import CATALOG
 from workers.kafka.cluster import REQUEST_SECONDS, Cluster
 from workers.kafka.reader import read_partition, settled_ends
 from workers.kafka.tables import LAST, MORE_FOLLOWS, check_format, record_headers
-from workers.kafka.writer import Writer, repeat_while_retriable
+from workers.kafka.writer import Writer, insist
 
 MAX_DELISTED_SHARE = 0.2
 # A load that is killed holds up the topic's readers for this long, unless another load ends it sooner.
@@ -67,7 +66,7 @@ def load_catalog(
         },
     )
     with cluster.trying_to("start the load"):
-        _insist(lambda: writer.producer.init_transactions(REQUEST_SECONDS), BASE_TIMEOUT_SECONDS)
+        insist(lambda: writer.producer.init_transactions(REQUEST_SECONDS), BASE_TIMEOUT_SECONDS)
 
     difference = _compare(cluster, wanted)
     added, changed, delisted = map(len, difference)
@@ -129,9 +128,4 @@ def _write(
         with suppress(KafkaException):
             writer.producer.abort_transaction(REQUEST_SECONDS)
         raise
-    _insist(writer.producer.commit_transaction, seconds)
-
-
-def _insist(call: Callable[[], object], seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    repeat_while_retriable(call, give_up=lambda: time.monotonic() > deadline)
+    insist(writer.producer.commit_transaction, seconds)

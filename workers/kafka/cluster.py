@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from confluent_kafka import (
     Consumer,
-    ConsumerGroupTopicPartitions,
     IsolationLevel,
     KafkaError,
     KafkaException,
@@ -20,7 +19,8 @@ from confluent_kafka import (
 from confluent_kafka.admin import AdminClient, ClusterMetadata, OffsetSpec
 
 from matching.errors import InputError
-from workers.kafka.errors import NOT_AUTHENTICATED, error_of, failure
+from workers.kafka.errors import NOT_AUTHENTICATED, UNANSWERED, error_of, failure
+from workers.kafka.group import GroupObserver
 from workers.kafka.properties import user_properties
 from workers.settings import Settings
 
@@ -62,7 +62,7 @@ class Cluster:
         self.settings = settings
         self.topics = settings.topics
         self.properties = user_properties(settings)
-        self._connection_errors: list[KafkaError] = []
+        self._connection_error: KafkaError | None = None
         self.admin = self._client(AdminClient, {"error_cb": self._remember})
         self._metadata = self._connect()
         self.broker_count = len(self._metadata.brokers)
@@ -79,9 +79,9 @@ class Cluster:
         try:
             yield
         except KafkaException as exception:
-            raise failure(doing, error_of(exception)) from None
-        finally:
-            self.admin.poll(0)
+            raise failure(doing, self._cause(exception)) from None
+        self.admin.poll(0)
+        self._connection_error = None
 
     def partitions(self, topic: str) -> list[int]:
         with self.trying_to(f"find the topic {topic}"):
@@ -117,17 +117,10 @@ class Cluster:
     def answered(self, partitions: Iterable[int]) -> dict[int, int]:
         """For each partition of `listings`, the offset before which the workers have answered everything."""
         topic = self.topics.listings
-        answered = self.starts(topic, partitions)
-        if not answered:
-            return {}
-        group = ConsumerGroupTopicPartitions(
-            self.settings.group, [TopicPartition(topic, p) for p in answered]
-        )
+        starts = self.starts(topic, partitions)
         with self.trying_to(f"read the offsets of the group {self.settings.group}"):
-            asked = self.admin.list_consumer_group_offsets([group], request_timeout=REQUEST_SECONDS)
-            for committed in asked[self.settings.group].result().topic_partitions:
-                answered[committed.partition] = max(answered[committed.partition], committed.offset)
-        return answered
+            committed = self._group.committed(topic, starts, CONNECT_SECONDS)
+        return {partition: max(starts[partition], offset) for partition, offset in committed.items()}
 
     def _offsets(
         self, topic: str, partitions: Iterable[int], which: OffsetSpec, isolation: IsolationLevel
@@ -140,6 +133,12 @@ class Cluster:
                 wanted, isolation_level=isolation, request_timeout=REQUEST_SECONDS
             )
             return {place.partition: answer.result().offset for place, answer in asked.items()}
+
+    @cached_property
+    def _group(self) -> GroupObserver:
+        # It reads no records. At `read_committed` it would wait for a gap between the workers' transactions.
+        config = {"group.id": self.settings.group, "isolation.level": "read_uncommitted"}
+        return GroupObserver(self.consumer(config))
 
     @cached_property
     def _describes_topics(self) -> bool:
@@ -157,7 +156,13 @@ class Cluster:
 
     def _remember(self, error: KafkaError) -> None:
         if error.code() != KafkaError._ALL_BROKERS_DOWN:
-            self._connection_errors = [error]
+            self._connection_error = error
+
+    def _cause(self, exception: KafkaException) -> KafkaError:
+        """An exception may only say that time ran out. Why it did comes through the callback."""
+        self.admin.poll(0)
+        error = error_of(exception)
+        return (self._connection_error or error) if error.code() in UNANSWERED else error
 
     def _connect(self) -> ClusterMetadata:
         deadline = time.monotonic() + CONNECT_SECONDS
@@ -165,9 +170,7 @@ class Cluster:
             try:
                 metadata: ClusterMetadata = self.admin.list_topics(self.topics.catalog, timeout=2)
             except KafkaException as exception:
-                # The exception only says that time ran out. The cause comes through the callback.
-                self.admin.poll(0)
-                [cause] = self._connection_errors or [error_of(exception)]
+                cause = self._cause(exception)
                 if cause.code() in NOT_AUTHENTICATED or time.monotonic() > deadline:
                     brokers = self.properties["bootstrap.servers"]
                     raise failure(f"connect to Kafka at {brokers}", cause) from None

@@ -16,6 +16,7 @@ RESERVED = {
     "enable.auto.commit": "offsets are committed in transactions",
     "enable.partition.eof": "the readers depend on it",
     "enable.idempotence": "retries would write records twice",
+    "auto.offset.reset": "a new group would skip the listings that are waiting",
     "partitioner": "a key must go to the partition that scrapers choose",
 }
 
@@ -47,5 +48,6 @@ def _lines(settings: Settings) -> Iterator[tuple[str, str]]:
     for variable, value in os.environ.items():
         if variable.startswith(VARIABLE_PREFIX):
             yield variable, f"{variable.removeprefix(VARIABLE_PREFIX).lower().replace('_', '.')}={value}"
-    for line in settings.kafka_property:
+    # A flag usually replaces its variable. Here that would let `debug=...` switch off `security.protocol`.
+    for line in [*os.environ.get("SHELFMATCH_KAFKA_PROPERTY", "").split(), *settings.kafka_property]:
         yield "a --kafka-property", line

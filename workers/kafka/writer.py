@@ -1,5 +1,6 @@
 """Writing records from a command, so that none fails unnoticed."""
 
+import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -21,14 +22,15 @@ def produce(producer: Producer, topic: str, key: bytes | None, value: bytes | No
             producer.poll(0.05)
 
 
-def repeat_while_retriable(call: Callable[[], object], *, give_up: Callable[[], bool]) -> None:
+def insist(call: Callable[[], object], seconds: float) -> None:
     """A transactional call that fails as "retriable" has to be made again; it resumes where it was."""
+    deadline = time.monotonic() + seconds
     while True:
         try:
             call()
             return
         except KafkaException as exception:
-            if not error_of(exception).retriable() or give_up():
+            if not error_of(exception).retriable() or time.monotonic() > deadline:
                 raise
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from matching import Listing
 from matching.messages import Source, UnusableRecordError, decode_listing, event_key, parse_event_key
-from workers.kafka.reader import header
+from workers.kafka.reader import header, offset_of
 from workers.stream.dead_letters import Refused
 
 REQUEST_HEADER = "shelfmatch-request"
@@ -77,12 +77,16 @@ def read_listing(key: bytes | None, payload: bytes | None) -> Listing:
 
 def _request(message: Message) -> Request | None:
     encoded = header(message, REQUEST_HEADER)
+    if encoded is None:
+        return None
     try:
-        return None if encoded is None else msgspec.json.decode(encoded, type=Request)
+        request = msgspec.json.decode(encoded, type=Request)
+        if not 0 <= request.known <= offset_of(message):
+            raise ValueError("`known` is not an earlier offset")
     except ValueError as error:
-        raise UnusableRecordError(
-            "bad_request", f"the header {REQUEST_HEADER} is unusable: {error}"
-        ) from None
+        problem = f"the header {REQUEST_HEADER} is unusable: {error}"
+        raise UnusableRecordError("bad_request", problem) from None
+    return request
 
 
 def _time(milliseconds: int) -> datetime:

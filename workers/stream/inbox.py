@@ -9,6 +9,7 @@ from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaError, KafkaExcepti
 from workers.background import Reminder
 from workers.kafka.cluster import REQUEST_SECONDS, Cluster
 from workers.kafka.errors import NOT_AUTHORISED, error_of, failure
+from workers.kafka.group import committed_offsets
 from workers.metrics.catalogue import Metrics
 from workers.settings import WorkerSettings
 
@@ -115,13 +116,14 @@ class Inbox:
 
     def _rewind(self) -> bool:
         try:
-            places = self._places(self._to_rewind & self.positions.keys())
+            owned = self._to_rewind & self.positions.keys()
             # This waits out a transaction that is still deciding, so it is right even if ours did commit.
-            for place in self._consumer.committed(places, timeout=REQUEST_SECONDS) if places else ():
-                if place.error:
-                    raise KafkaException(place.error)
-                offset = place.offset if place.offset >= 0 else OFFSET_BEGINNING
-                self._consumer.seek(TopicPartition(self.topic, place.partition, offset))
+            for partition, offset in committed_offsets(
+                self._consumer, self.topic, owned, REQUEST_SECONDS
+            ).items():
+                self._consumer.seek(
+                    TopicPartition(self.topic, partition, offset if offset >= 0 else OFFSET_BEGINNING)
+                )
         except KafkaException as exception:
             self._report(error_of(exception))
             return False

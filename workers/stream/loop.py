@@ -35,26 +35,29 @@ class Loop:
     stop: threading.Event
     _reminder: Reminder = field(default_factory=lambda: Reminder(log))
 
-    def turn(self) -> None:
-        """Answers one batch, or waits a moment if there is none or it cannot be answered yet."""
+    def turn(self) -> str | None:
+        """Answers one batch if there is one. Returns what keeps the worker from answering, if anything."""
         self.history.tidy()
 
         # 1. Without a current catalog and verdicts, take nothing: a wrong answer would be committed.
-        if self.catalog.problem() or self.verdicts.problem():
+        if not self.outbox.open():
+            obstacle: str | None = "waiting for Kafka to start transactions"
+        else:
+            obstacle = self.catalog.problem() or self.verdicts.problem()
+        if obstacle:
             self.inbox.wait()
-            return
+            return obstacle
 
-        # 2. Take a batch. This is the only place that polls, so no rebalance meets an open transaction.
+        # 2. Take a batch. Nothing polls from here to the commit, so no rebalance meets an open transaction.
         started = time.perf_counter()
         batch = self.inbox.take()
-        if batch is None:
-            return
-        self.metrics.stage_seconds.labels("consume").observe(time.perf_counter() - started)
-
-        if self._process(batch):
-            self.inbox.committed(batch)
-        else:
-            self.inbox.put_back(batch)
+        if batch:
+            self.metrics.stage_seconds.labels("consume").observe(time.perf_counter() - started)
+            if self._process(batch):
+                self.inbox.committed(batch)
+            else:
+                self.inbox.put_back(batch)
+        return None
 
     def _process(self, batch: Batch) -> bool:
         stage = self.metrics.stage_seconds.labels

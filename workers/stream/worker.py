@@ -79,7 +79,7 @@ class Worker:
             parts.callback(background.stop)
             self._catalog.start(background)
             self._verdicts.start(background)
-            outbox = Outbox(cluster, options.instance_name(), stop)
+            outbox = Outbox(cluster, options.instance_name())
             inbox = parts.enter_context(closing(Inbox(cluster, options, self.metrics)))
             history = parts.enter_context(closing(History(cluster)))
             background.repeat("lag", lambda: self._measure_lag(inbox.positions), every=LAG_EVERY_SECONDS)
@@ -90,8 +90,7 @@ class Worker:
             try:
                 while not stop.is_set():
                     background.check()
-                    self._report()
-                    loop.turn()
+                    self._report(loop.turn())
             finally:
                 self._unready = "stopping"
         log.info("stopped")
@@ -103,20 +102,16 @@ class Worker:
 
     def readiness(self) -> str | None:
         """Why the worker would not answer a listing now, or None if it would."""
-        return self._unready or self._problem()
-
-    def _problem(self) -> str | None:
-        return self._catalog.problem() or self._verdicts.problem()
+        return self._unready or self._catalog.problem() or self._verdicts.problem()
 
     def _build(self, catalog: Catalog) -> Matcher:
         matcher = self._matcher_for(catalog)
         prove_working(matcher)
         return matcher
 
-    def _report(self) -> None:
+    def _report(self, problem: str | None) -> None:
         self._looped_at = now = time.monotonic()
         self.metrics.last_loop.set_to_current_time()
-        problem = self._problem()
         if problem and not self._unready:
             self._unready_since = now
         if problem and now - self._unready_since > QUIET_WAIT_SECONDS:

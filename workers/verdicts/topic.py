@@ -2,7 +2,6 @@
 
 import random
 import time
-from collections.abc import Callable
 
 from confluent_kafka import KafkaException
 
@@ -13,7 +12,7 @@ from workers.kafka.errors import NOT_AUTHORISED, error_of, failure
 from workers.kafka.follower import Follower
 from workers.kafka.tables import record_headers
 from workers.kafka.topics import check_topics
-from workers.kafka.writer import Writer, produce, repeat_while_retriable
+from workers.kafka.writer import Writer, insist, produce
 from workers.verdicts.store import Edit, Store
 from workers.verdicts.table import VERDICTS
 
@@ -47,19 +46,15 @@ class TopicStore(Store):
 
     def _change(self, edit: Edit) -> list[Verdict]:
         deadline = time.monotonic() + PATIENCE_SECONDS
-
-        def insist(call: Callable[[], object]) -> None:
-            repeat_while_retriable(call, give_up=lambda: time.monotonic() > deadline)
-
         edited: list[Verdict] = []
         while True:
             try:
-                writer = self._writer = self._writer or self._take_turn(insist)
+                writer = self._writer = self._writer or self._take_turn()
                 self._read()
                 # A commit that seemed to fail may have gone through, and must not be made twice.
                 if not edited or any(self[v.key].decisions != v.decisions for v in edited):
                     edited = edit()
-                    self._commit(writer, edited, insist)
+                    self._commit(writer, edited)
                     self._take(edited)
                 return edited
             except KafkaException as exception:
@@ -68,7 +63,7 @@ class TopicStore(Store):
                     raise failure("save the verdict", error) from None
                 time.sleep(random.uniform(0, 0.2))  # Or two writers could fence each other for ever.
 
-    def _take_turn(self, insist: Callable[[Callable[[], object]], None]) -> Writer:
+    def _take_turn(self) -> Writer:
         config = {
             "transactional.id": self.cluster.settings.named("verdicts"),
             "transaction.timeout.ms": TRANSACTION_TIMEOUT_MS,
@@ -76,16 +71,14 @@ class TopicStore(Store):
             "retry.backoff.ms": 10,
         }
         writer = Writer(self.cluster, self.name, config)
-        insist(lambda: writer.producer.init_transactions(REQUEST_SECONDS))
+        insist(lambda: writer.producer.init_transactions(REQUEST_SECONDS), PATIENCE_SECONDS)
         writer.producer.list_topics(self.name, timeout=REQUEST_SECONDS)
         return writer
 
-    def _commit(
-        self, writer: Writer, verdicts: list[Verdict], insist: Callable[[Callable[[], object]], None]
-    ) -> None:
+    def _commit(self, writer: Writer, verdicts: list[Verdict]) -> None:
         if verdicts:
             writer.producer.begin_transaction()
             for verdict in verdicts:
                 value = encode_verdict(verdict) if verdict.decisions else None
                 produce(writer.producer, self.name, event_key(*verdict.key), value, headers=record_headers())
-            insist(lambda: writer.producer.commit_transaction(REQUEST_SECONDS))
+            insist(lambda: writer.producer.commit_transaction(REQUEST_SECONDS), PATIENCE_SECONDS)

@@ -7,15 +7,14 @@ from collections import Counter
 import pytest
 
 from deploy.stack import Prometheus
-from tests.installation import Installation, eventually
+from tests.installation import eventually
 
 ONLY_IN_THE_STREAM = ("observed_at", "source", "catalog_version")
 
 
 @pytest.fixture
-def site(kafka, redis_server, namespace, tmp_path):
-    with Installation(kafka, redis_server, namespace, tmp_path, partitions=None) as installation:
-        yield installation
+def partitions():
+    return None
 
 
 def comparable(events):

@@ -4,19 +4,9 @@ from datetime import datetime
 
 import pytest
 
-from matching import Matcher, ShelfmatchError
-from tests.installation import CAMERA, KETTLE, eventually, http_get
+from matching import ShelfmatchError
+from tests.installation import CAMERA, KETTLE, eventually, failing_on, http_get
 from workers.stream.answers import MatcherBroken
-
-
-def failing_on(is_fatal):
-    class Failing(Matcher):
-        def match(self, listings, verdicts=None):
-            if any(map(is_fatal, listings)):
-                raise ZeroDivisionError("a fault in the matcher")
-            return super().match(listings, verdicts)
-
-    return Failing
 
 
 def test_a_listing_gets_one_event_and_its_tombstone_withdraws_it(site):

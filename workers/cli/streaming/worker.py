@@ -1,5 +1,7 @@
 """`shelfmatch worker`."""
 
+import gc
+import logging
 import signal
 import sys
 import threading
@@ -22,6 +24,8 @@ from workers.logs import configure_logging
 from workers.settings import Settings, WorkerSettings
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+# At most. A batch frees all its objects itself, so collecting garbage in the middle of one wastes time.
+OBJECTS_PER_LISTING = 10
 
 
 @with_settings
@@ -56,6 +60,7 @@ def worker(
     """
     stop = stop_on_signal()
     configure_logging(service=True, level=log_level)
+    logging.getLogger("librdkafka").setLevel(logging.DEBUG)  # It only logs if its `debug` property is set.
 
     from matching import Matcher, Model, Rules
     from workers.kafka.topics import check_topics
@@ -78,6 +83,7 @@ def worker(
     )
     service = Worker(settings, options, matcher_for=matcher_for)
     check_topics(service.cluster, settings.topics)
+    gc.set_threshold(max(50_000, OBJECTS_PER_LISTING * options.batch_size))
     service.run(stop)
 
 
