@@ -7,7 +7,7 @@ import numpy as np
 
 from matching.compiled import Array, Records
 from matching.decision.decide import decide
-from matching.decision.outcomes import NONE, RELATED, Outcomes, empty_outcomes
+from matching.decision.outcomes import NONE, OTHER_PACK, RELATED, Outcomes, empty_outcomes
 from matching.features.pairs import Comparison
 from matching.model.model import Model
 from matching.model.scoring import score
@@ -50,6 +50,8 @@ class Pipeline:
         """The scored pairs behind the answers, which are not kept in the ordinary course."""
         everyone = np.arange(len(answered.scopes))
         found = self._search(answered.query, everyone, answered.scopes)
+        decisions = answered.outcomes.decisions[found.pairs["listing"]]
+        found.pairs["any_pack"] = (decisions["relation"] == OTHER_PACK) & (decisions["row"] == found.pairs["row"])
         return self._judge(answered.query, found, everyone, empty_outcomes(len(everyone), 1))
 
     def _answer(self, query: Query) -> Answered:
@@ -83,17 +85,18 @@ class Pipeline:
         return scopes
 
     def _try_other_packs(self, query: Query, scopes: Array, outcomes: Outcomes) -> None:
-        """Ask whether a listing would be the product if the packs were the same. Its scores stay."""
+        """Ask whether a listing would be the product if the packs were the same."""
         repack_rows = outcomes.decisions["repack_row"]
         which = (repack_rows != NONE).nonzero()[0]
         if len(which):
             found = self._search(query, which, scopes[which])
             found.pairs["any_pack"] = found.pairs["row"] == repack_rows[found.pairs["listing"]]
-            repacked = empty_outcomes(len(repack_rows), 1)
+            repacked = empty_outcomes(len(repack_rows), self._candidates)
             repacked.decisions["left_block"] = outcomes.decisions["left_block"]
             self._judge(query, found, which, repacked)
             proven = which[repacked.decisions["status"][which] == RELATED]
-            outcomes.decisions[proven] = repacked.decisions[proven]
+            for column, repacked_column in zip(outcomes, repacked, strict=True):
+                column[proven] = repacked_column[proven]
 
     def _search(self, query: Query, which: Array, scopes: Array) -> Candidates:
         return search(self._shelf.index, query.documents, which, scopes, query.pins)

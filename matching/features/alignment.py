@@ -4,6 +4,7 @@ from matching.compiled import Array, Record, compiled, int64
 from matching.text import marks
 from matching.text.characters import DIGIT, LETTER
 from matching.text.documents import Document
+from matching.text.tokens import GLUED
 
 ASIDE = -1.0
 """In place of a strength: the token says nothing about which product this is."""
@@ -68,6 +69,8 @@ def _likeness(
             return 1.0
         both = ours.marks & marks.QUANTITY and theirs.marks & marks.QUANTITY
         if ours.number == theirs.number:
+            if (ours.marks | theirs.marks) & marks.QUANTITY and _is_glued_code(ours) != _is_glued_code(theirs):
+                return 0.45  # "S12" is not "12 MP".
             return 0.0 if both and not (ours.marks | theirs.marks) & marks.UNSURE_UNIT else 0.9
         if not ours.marks & theirs.marks & marks.IN_CODE or min(ours.length, theirs.length) < 2:
             return 0.0
@@ -91,6 +94,11 @@ def _likeness(
     in_code = (ours.marks | theirs.marks) & marks.IN_CODE != 0
     word, other = a[ours.start : ours.start + ours.length], b[theirs.start : theirs.start + theirs.length]
     return _spelling_likeness(word, other, follows and ends, in_code)
+
+
+@compiled
+def _is_glued_code(token: Record) -> bool:
+    return bool(token.marks & marks.IN_CODE and token.gap == GLUED and token.length < 3)
 
 
 @compiled

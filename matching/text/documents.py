@@ -33,6 +33,7 @@ from matching.text.tokens import (
 
 TITLE_CHARACTERS, NAME_CHARACTERS, DESCRIPTION_CHARACTERS = 2000, 100, 400
 """How much of each field is read."""
+_PLURAL_ENDING = ord("s")
 
 DOCUMENT = np.dtype(
     [
@@ -218,8 +219,13 @@ def _note_mentions(tokens: Records, letters: Array, mentions: Array) -> int:
         for at in range(start, stop):
             mentions[count] = tokens[at].hash
             count += 1
+        first, end = int64(tokens[start].start), int64(tokens[stop - 1].start + tokens[stop - 1].length)
         if stop - start > 1:
-            mentions[count] = word_hash(tokens[start:stop], letters)
+            mentions[count] = extend_hash(int64(0), letters, first, end)
+            count += 1
+        elif end - first > 3 and letters[end - 1] == _PLURAL_ENDING:
+            # Categories are named in the plural, and titles in the singular.
+            mentions[count] = extend_hash(int64(0), letters, first, end - 1)
             count += 1
         start = stop
     return count

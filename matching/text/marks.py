@@ -8,7 +8,7 @@ COLOUR, FLAVOUR, SIZE, GENDER, YEAR, EDITION = (next(_bits) for _ in range(6))
 BRAND, MODEL, GTIN, ACCESSORY = (next(_bits) for _ in range(4))
 
 IGNORED, NOT_NEW, BUNDLE, WITH, FOR, WITHOUT, DURABLE, COMPANY = (next(_bits) for _ in range(8))
-TIMES, PACK_OF, SIZE_IS, MULTIPACK, PLAIN, NEW = (next(_bits) for _ in range(6))
+TIMES, PACK_OF, SIZE_IS, MULTIPACK, PLAIN, NEW, EXTRA = (next(_bits) for _ in range(7))
 
 IN_BUNDLE = next(_bits)
 """Names an extra that comes with the product."""
@@ -56,6 +56,7 @@ ROLES = {
     "for": FOR,
     "without": WITHOUT,
     "accessory": ACCESSORY,
+    "extra": EXTRA,
     "durable": DURABLE,
     "company": COMPANY,
     "times": TIMES,

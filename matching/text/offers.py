@@ -2,6 +2,7 @@
 
 from matching.compiled import Record, Records, compiled
 from matching.text import marks
+from matching.text.characters import SYMBOL
 from matching.text.tokens import TITLE
 
 _EXTRA_WITHIN = 5
@@ -33,7 +34,7 @@ def read_offer(record: Record, tokens: Records) -> None:
 @compiled
 def _find_extras(tokens: Records) -> int:
     """Where a list of extras starts, as in "camera + bag" or "camera bundle with a bag", or else the end."""
-    joiner = -1
+    joiner = plus = -1
     for at in range(1, len(tokens)):
         token = tokens[at]
         if token.field != TITLE or token.marks & marks.FOR:
@@ -43,5 +44,9 @@ def _find_extras(tokens: Records) -> int:
                 return at - 1
             joiner = at
         elif token.marks & marks.ACCESSORY and joiner >= 0 and at - joiner <= _EXTRA_WITHIN:
-            return joiner
+            return joiner if plus < 0 else plus
+        if plus < 0 and at > 1 and token.marks & marks.WITH and token.kind == SYMBOL:
+            plus = -1 if tokens[at - 1].marks & marks.STORAGE else at  # "8GB + 256GB" is one phone.
+        elif plus >= 0 and token.marks & (marks.ACCESSORY | marks.EXTRA) and at - plus <= 2 * _EXTRA_WITHIN:
+            return plus
     return len(tokens)

@@ -77,6 +77,8 @@ def _read_unit(tokens: Records, kept: int, at: int, letters: Array, lexicon: Rec
     if number.value > 0 and unit.factor >= 400:
         number.number = number.value  # "1.500 kg"
     if length == 1 and first.kind == LETTER and first.length == 1:
+        if number.gap == GLUED and _is_cased_word(tokens[kept - 1], letters):
+            return 0  # "DAVHDX279W"
         number.marks |= marks.UNSURE_UNIT
     _make_quantity(number, unit.unit, number.number * unit.factor)
     return length
@@ -84,13 +86,14 @@ def _read_unit(tokens: Records, kept: int, at: int, letters: Array, lexicon: Rec
 
 @compiled
 def _is_in_code(tokens: Records, at: int, letters: Array) -> bool:
-    if tokens[at].gap != GLUED:
-        return False
-    before = tokens[at - 1]
-    if before.kind != LETTER or before.marks & marks.TIMES:
-        return False
     # Codes have short Latin or Cyrillic parts. Anything else is a word that lost its space.
-    return bool(before.length < 6 and letters[before.start] <= _LAST_LATIN_OR_CYRILLIC)
+    return bool(tokens[at].gap == GLUED and _is_cased_word(tokens[at - 1], letters) and tokens[at - 1].length < 6)
+
+
+@compiled
+def _is_cased_word(token: Record, letters: Array) -> bool:
+    is_word = token.kind == LETTER and not token.marks & marks.TIMES
+    return bool(is_word and letters[token.start] <= _LAST_LATIN_OR_CYRILLIC)
 
 
 @compiled

@@ -13,6 +13,7 @@ from matching.labels import Label, LabelledSet
 from matching.records import Listing, Product
 from matching.retrieval.shelf import Shelf
 from matching.rules import Rules
+from matching.text.vocabulary import bundled_vocabulary
 from matching.training.lessons import Lesson, lesson
 
 Item = TypeVar("Item")
@@ -20,7 +21,7 @@ Item = TypeVar("Item")
 _WITHHELD = 0.25
 _MOST_LISTINGS = 4000
 """Of each variation. Its weight makes up for the rest."""
-STRIPPED, SWAPPED, ECHOES, SMALL = 0.3, 0.5, 0.1, 0.1
+STRIPPED, SWAPPED, ECHOES, SMALL, ACCESSORIES = 0.3, 0.5, 0.1, 0.1, 0.03
 """Each variation's weight, against the set as it is."""
 _SMALL_CATALOGS = 12
 _TEXT_FIELDS = ("title", "brand", "mpn", "price", "currency", "description")
@@ -45,6 +46,7 @@ class Variations:
         yield self._stripped(("brand", "mpn", "description", "category", "price"))
         if self._complete:
             yield self._swapped()
+            yield self._accessories()
             yield from self._echoes(self._shelf, ECHOES, 600)
             by_title = sorted(self._catalog, key=lambda product: product.title.casefold())
             for _ in range(_SMALL_CATALOGS):
@@ -90,7 +92,19 @@ class Variations:
         if change < 0.3 and len(words) > 2:
             cut = self._random.randrange(1, len(words))
             words = words[cut:] + words[:cut]
+        if change > 0.6 and product.category:
+            words.append(product.category.removesuffix("s"))
         return Listing(" ".join(words))
+
+    def _accessories(self) -> Lesson:
+        """Things made for a product, named as sellers name them. Few sets hold any."""
+        roles = {role: words for layer in bundled_vocabulary() for role, words in layer.roles.items()}
+        labels = []
+        for product in self._sample(self._catalog.products, 300):
+            if not set(product.title.casefold().split()) & {*roles["accessory"], *roles["for"]}:
+                name, joint = self._random.choice(roles["accessory"]), self._random.choice(roles["for"][:8])
+                labels.append(Label(Listing(f"{name} {joint} {product.title}")))
+        return self._weighed(self._shelf, labels, ACCESSORIES)
 
     def _small_catalog(self, by_title: Sequence[Product]) -> Iterator[Lesson]:
         """A few families of sibling products. Word rarity means less here, and rivals are few."""
