@@ -79,13 +79,13 @@ class Matcher:
         asked = {self.catalog.rows[product_id]: ASKED for product_id in also}
         answered = self._pipeline.run([listing], {0: dict(asked)} if asked else {})
         (match,) = as_matches(answered.outcomes, self._product_ids, answered.query.documents.records["price"])
-        comparison = self._pipeline.compare_again(answered)
+        comparisons = self._pipeline.compare_again(answered)
         return explain(
-            listing, match, answered, comparison, self._shelf, self.model, self._policies, list(asked)
+            listing, match, answered, comparisons, self._shelf, self.model, self._policies, list(asked)
         )
 
     def retrieve(self, listings: Sequence[Listing]) -> list[list[str]]:
-        """The ids of the products that reach the classifier: from the listing's block, then others."""
+        """The ids of the products that retrieval returns: from the listing's block, then others."""
         shelf, found = self._shelf, list[list[str]]()
         for chunk in _chunks(listings):
             query, ids = shelf.read(chunk), [dict[str, None]() for _ in chunk]

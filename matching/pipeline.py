@@ -12,13 +12,13 @@ from matching.features.pairs import Comparison
 from matching.model.model import Model
 from matching.model.scoring import score
 from matching.records import Listing
+from matching.retrieval.narrowing import contenders, list_the_rest, with_rivals_outside
 from matching.retrieval.pins import PinsByListing
-from matching.retrieval.search import Candidates, only, search
+from matching.retrieval.search import Candidates, search
 from matching.retrieval.shelf import Query, Shelf
 
 _CONVINCING = 0.9
 """A listing whose best score in its own block is below this is searched across the whole catalog."""
-_NEAR = 0.8
 
 
 class Answered(NamedTuple):
@@ -46,13 +46,16 @@ class Pipeline:
                 return self._answer(shelf.read(listings, pins, dialects))
         return answered
 
-    def compare_again(self, answered: Answered) -> Comparison:
-        """The scored pairs behind the answers, which are not kept in the ordinary course."""
+    def compare_again(self, answered: Answered) -> list[Comparison]:
+        """The scored pairs behind the answers, which are not kept; then those of all that was retrieved."""
         everyone = np.arange(len(answered.scopes))
         found = self._search(answered.query, everyone, answered.scopes)
-        decisions = answered.outcomes.decisions[found.pairs["listing"]]
-        found.pairs["any_pack"] = (decisions["relation"] == OTHER_PACK) & (decisions["row"] == found.pairs["row"])
-        return self._judge(answered.query, found, everyone, empty_outcomes(len(everyone), 1))
+        decided = answered.outcomes.decisions[found.pairs["listing"]]
+        found.pairs["any_pack"] = (decided["relation"] == OTHER_PACK) & (decided["row"] == found.pairs["row"])
+        return [
+            self._compare(answered.query, compared, everyone, empty_outcomes(len(everyone), 1))
+            for compared in (contenders(found), found)
+        ]
 
     def _answer(self, query: Query) -> Answered:
         everyone = np.arange(len(query.scopes))
@@ -72,15 +75,9 @@ class Pipeline:
         if len(which):
             found = self._search(query, which, np.tile(whole, (len(which), 1)))
             # Scoring again is worth it only where a product from elsewhere comes near the top.
-            pairs = found.pairs
-            block = scopes[pairs["listing"]]
-            outside = (pairs["row"] < block[:, 0]) | (pairs["row"] >= block[:, 1])
-            near = (
-                pairs["similarity"]
-                >= _NEAR * pairs["similarity"][np.repeat(found.starts[:-1], np.diff(found.starts))]
-            )
-            changed = np.unique(pairs["listing"][outside & near]).astype(np.int64)
-            self._judge(query, only(found, which, changed), changed, outcomes)
+            found, changed = with_rivals_outside(found, scopes)
+            if len(changed):
+                self._judge(query, found, changed, outcomes)
             scopes[changed] = whole
         return scopes
 
@@ -101,7 +98,12 @@ class Pipeline:
     def _search(self, query: Query, which: Array, scopes: Array) -> Candidates:
         return search(self._shelf.index, query.documents, which, scopes, query.pins)
 
-    def _judge(self, query: Query, candidates: Candidates, which: Array, outcomes: Outcomes) -> Comparison:
+    def _judge(self, query: Query, found: Candidates, which: Array, outcomes: Outcomes) -> None:
+        compared = contenders(found)
+        self._compare(query, compared, which, outcomes)
+        list_the_rest(found, compared, which, outcomes.rows)
+
+    def _compare(self, query: Query, candidates: Candidates, which: Array, outcomes: Outcomes) -> Comparison:
         products = self._shelf.products
         comparison = score(self._model, query.documents, products, candidates)
         decide(query.documents.records, products.records, self._policies, comparison, which, outcomes)

@@ -49,7 +49,7 @@ FIGURES = (
     Figure("top_1", "Top-1", "the first candidate is right"),
     Figure("success_at_5", "Success@5", "one of the first five is right"),
     Figure("ndcg_at_5", "NDCG@5", "the same, worth less further down"),
-    Figure("retrieval_recall", "Retrieval recall", "a right product reached the model"),
+    Figure("retrieval_recall", "Retrieval recall", "retrieval returned a right product"),
 )
 
 

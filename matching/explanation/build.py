@@ -1,5 +1,7 @@
 """Gathers an explanation from the arrays that the decision was made on."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from matching.answers import Match
@@ -27,7 +29,7 @@ def explain(
     listing: Listing,
     match: Match,
     answered: Answered,
-    comparison: Comparison,
+    comparisons: Sequence[Comparison],
     shelf: Shelf,
     model: Model,
     policies: Records,
@@ -38,43 +40,37 @@ def explain(
     if not match.candidates:
         return Explanation(match, attributes, ["No product has a word or a code in common with it."], [])
 
-    decided = int(answered.outcomes.decisions["row"][0])
-    rows = list(
-        dict.fromkeys(
-            [*(shelf.catalog.rows[found.product_id] for found in match.candidates), decided, *asked_rows]
-        )
-    )
-    numbers = np.array([comparison.pairs["row"].tolist().index(row) for row in rows])
-    chosen = np.sort(numbers)
-    context = context_of(model, answered.query.documents, shelf.products, comparison, chosen)
-    levels = levels_as_matrix(levels_of(model.scale, comparison, chosen, context), len(chosen))
-    values = np.hstack(
-        [as_matrix(comparison.sides)[chosen], as_matrix(comparison.rows)[chosen], *map(as_matrix, context)]
-    )
-
-    candidates = []
-    for row, number in zip(rows, numbers, strict=True):
+    candidates, scores = [], {shelf.catalog.rows[found.product_id]: found.score for found in match.candidates}
+    for row in dict.fromkeys([*scores, *asked_rows]):
+        comparison = next(each for each in comparisons if row in each.pairs["row"])
+        chosen = np.flatnonzero(comparison.pairs["row"] == row)
         pair, product, theirs = (
-            comparison.pairs[number],
+            comparison.pairs[chosen[0]],
             shelf.catalog.products[row],
             _document(shelf.products, row),
         )
-        strengths, at = comparison.strengths[pair["found_at"] :], chosen.searchsorted(number)
+        strengths = comparison.strengths[pair["found_at"] :]
+        context = context_of(model, answered.query.documents, shelf.products, comparison, chosen)
+        levels = levels_as_matrix(levels_of(model.scale, comparison, chosen, context), 1)
+        values = np.hstack(
+            [as_matrix(rows) for rows in (comparison.sides[chosen], comparison.rows[chosen], *context)]
+        )
         candidates.append(
             CandidateExplanation(
                 product,
-                round(float(pair["score"]), 4),
+                scores.get(row, round(float(pair["score"]), 4)),
                 attributes_of(product, theirs),
                 marks.attribute_names(int(pair["conflicts"] | pair["vetoes"])),
                 marks.attribute_names(int(pair["vetoes"])),
                 spans_of(listing.title, ours, strengths[: len(ours.tokens)]),
                 spans_of(product.title, theirs, strengths[len(ours.tokens) :][: len(theirs.tokens)]),
-                _influences(model, levels[at], values[at]),
+                _influences(model, levels[0], values[0]),
             )
         )
-    policy = policies[shelf.products.records["block"][decided]]
-    rules = retell(listing, attributes, match, candidates[rows.index(decided)], candidates, policy)
-    return Explanation(match, attributes, list(rules), candidates)
+    policy = policies[shelf.products.records["block"][answered.outcomes.decisions["row"][0]]]
+    return Explanation(
+        match, attributes, list(retell(listing, attributes, match, candidates, policy)), candidates
+    )
 
 
 def _document(documents: Documents, index: int) -> Document:

@@ -18,11 +18,10 @@ def retell(
     listing: Listing,
     attributes: Attributes,
     match: Match,
-    subject: CandidateExplanation,
     candidates: Sequence[CandidateExplanation],
     policy: Record,
 ) -> Iterator[str]:
-    """`subject` is the candidate that the decision was about."""
+    subject = candidates[0]
     product, threshold = subject.product, f"{policy['match_threshold']:.3g}"
     if listing.category and match.left_block:
         yield f"The category {listing.category!r} did not settle it, so the whole catalog was searched."

@@ -23,17 +23,24 @@ def align(listing: Document, product: Document, in_product: Array, in_listing: A
     Missing tokens of the listing with a mark in `aside`, and the product's with an amount in it, get ASIDE.
     """
     ours, theirs = listing.tokens, product.tokens
-    for j in range(len(theirs)):
-        in_listing[j] = 0.0
     for i in range(len(ours)):
-        in_product[i] = 0.0
+        wanted, twin = ours[i].hash, -1
         for j in range(len(theirs)):
-            if ours[i].hash == theirs[j].hash:
-                in_product[i] = in_listing[j] = 1.0
+            twin = j if theirs[j].hash == wanted else twin  # No branch here for the processor to mispredict.
+        in_product[i] = twin >= 0
+    missing_edges = 0
+    for j in range(len(theirs)):
+        wanted, twin = theirs[j].hash, -1
+        for i in range(len(ours)):
+            twin = i if ours[i].hash == wanted else twin
+        in_listing[j] = twin >= 0
+        missing_edges |= theirs[j].edges * (twin < 0)
 
     for i in range(len(ours)):
+        if (ours[i].edges & missing_edges == 0) | (in_product[i] == 1):
+            continue
         for j in range(len(theirs)):
-            if in_product[i] < 1 and in_listing[j] < 1:
+            if (ours[i].edges & theirs[j].edges != 0) & (in_listing[j] < 1) & (in_product[i] < 1):
                 strength = _likeness(listing, i, product, j, in_product, in_listing)
                 if strength > 0:
                     in_product[i], in_listing[j] = max(in_product[i], strength), max(in_listing[j], strength)
@@ -69,7 +76,9 @@ def _likeness(
             return 1.0
         both = ours.marks & marks.QUANTITY and theirs.marks & marks.QUANTITY
         if ours.number == theirs.number:
-            if (ours.marks | theirs.marks) & marks.QUANTITY and _is_glued_code(ours) != _is_glued_code(theirs):
+            if (ours.marks | theirs.marks) & marks.QUANTITY and _is_glued_code(ours) != _is_glued_code(
+                theirs
+            ):
                 return 0.45  # "S12" is not "12 MP".
             return 0.0 if both and not (ours.marks | theirs.marks) & marks.UNSURE_UNIT else 0.9
         if not ours.marks & theirs.marks & marks.IN_CODE or min(ours.length, theirs.length) < 2:

@@ -14,9 +14,9 @@ from matching.text.documents import Document, Documents, document
 
 DEPTH = 10
 """The most products that retrieval returns for a listing, besides pinned ones."""
-_KEEP_ABOVE = 0.3
+_KEEP_ABOVE = 0.25
 """Products with less than this share of the best one's similarity are dropped."""
-_POSTINGS_BUDGET = 1500
+_POSTINGS_BUDGET = 800
 """Terms are read from the rarest on, until about this many postings are. It bounds a listing's cost."""
 _MOST_POSTINGS = 20_000
 
@@ -126,10 +126,16 @@ def _look_up(
             stop = _first_at_least(index.postings, start, stop, scope[1])
         if 0 < stop - start <= _MOST_POSTINGS:
             span = scratch.spans[spans]
-            span[0], span[1], span[2] = start, stop, math.frexp(float(stop - start) ** 2)[1]
+            span[0], span[1], span[2] = start, stop, _size_group(stop - start)
             scratch.weights[spans] = weight
             spans += 1
     return spans, math.sqrt(squares)
+
+
+@compiled
+def _size_group(size: int) -> int:
+    """Two groups for each doubling of `size`: the exponent and the first bit of its float32."""
+    return int64(np.float32(size).view(np.int32) >> 22) - 254
 
 
 @compiled
@@ -204,9 +210,3 @@ def _take_best(index: Index, scratch: _Scratch, touched: int, best: Records) -> 
     while count > 1 and best[count - 1].similarity < best[0].similarity * float32(_KEEP_ABOVE):
         count -= 1
     return count
-
-
-def only(found: Candidates, searched: Array, wanted: Array) -> Candidates:
-    """The candidates of the `wanted` listings, out of those `searched`. Both are ascending."""
-    kept, sizes = np.isin(searched, wanted), np.diff(found.starts)
-    return Candidates(found.pairs[np.repeat(kept, sizes)], np.concatenate([[0], sizes[kept].cumsum()]))

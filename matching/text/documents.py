@@ -164,6 +164,7 @@ def _keep_field(record: Record, field: int, tokens: Records, letters: Array, end
     for at in range(len(tokens)):
         token = tokens[at]
         token.field = field
+        token.edges = _edges(token, letters)
         has_digit |= token.kind == DIGIT
         if field != TITLE:
             # A brand called "Orange" states no colour.
@@ -184,6 +185,20 @@ def _keep_field(record: Record, field: int, tokens: Records, letters: Array, end
         record.mpn = extend_hash(int64(0), letters, int64(record.letters), end)
     record.tokens += len(tokens)
     record.letters = end
+
+
+@compiled
+def _edges(token: Record, letters: Array) -> int:
+    if token.length == 0:
+        return 0
+    first, last = letters[token.start], letters[token.start + token.length - 1]
+    edges = 1 << (first % 15) | (0 if token.kind == DIGIT else 1 << (15 + last % 15))
+    # These can be alike in meaning, whatever their letters.
+    return int(
+        edges
+        | (token.marks & marks.QUANTITY != 0) << 30
+        | (token.marks & (marks.CHOICE | marks.NOT_NEW) != 0) << 31
+    )
 
 
 @compiled

@@ -87,7 +87,9 @@ def _read_unit(tokens: Records, kept: int, at: int, letters: Array, lexicon: Rec
 @compiled
 def _is_in_code(tokens: Records, at: int, letters: Array) -> bool:
     # Codes have short Latin or Cyrillic parts. Anything else is a word that lost its space.
-    return bool(tokens[at].gap == GLUED and _is_cased_word(tokens[at - 1], letters) and tokens[at - 1].length < 6)
+    return bool(
+        tokens[at].gap == GLUED and _is_cased_word(tokens[at - 1], letters) and tokens[at - 1].length < 6
+    )
 
 
 @compiled

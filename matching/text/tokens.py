@@ -31,6 +31,7 @@ TOKEN = np.dtype(
         ("number", np.float32),  # as written; -1 for a word
         ("value", np.float32),  # in the attribute's base unit, or the family of a colour or flavour
         ("weight", np.float32),  # rarity in the catalog, up to about 1
+        ("edges", np.uint32),  # bits for its first and last letter; tokens that share none are not alike
         ("start", np.uint16),  # in the record's letters
         ("length", np.uint16),
         ("kind", np.uint8),

@@ -9,6 +9,7 @@ import numpy as np
 from matching.compiled import Array
 from matching.features.pairs import Comparison, compare
 from matching.labels import Label
+from matching.retrieval.narrowing import contenders
 from matching.retrieval.pins import ASKED, EXCLUDED, PinsByListing, pin
 from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
@@ -43,7 +44,9 @@ def lesson(shelf: Shelf, labels: Sequence[Label], withhold: bool = False) -> Les
         if label.itself in rows:
             pin(pins, number, rows[label.itself], EXCLUDED)
     query = shelf.read([label.listing for label in labels], pins)
-    candidates = search(shelf.index, query.documents, np.arange(len(labels)), query.scopes, query.pins)
+    candidates = contenders(
+        search(shelf.index, query.documents, np.arange(len(labels)), query.scopes, query.pins)
+    )
     products, pairs = shelf.catalog.products, candidates.pairs
     truth = [_truth(labels[number], products[row].id) for number, row in pairs[["listing", "row"]].tolist()]
     groups = np.array([group_of(label) for label in labels], np.int64)[pairs["listing"]]

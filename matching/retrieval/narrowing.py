@@ -1,0 +1,62 @@
+"""Picks the retrieved products that are worth the cost of a full comparison."""
+
+import numpy as np
+
+from matching.compiled import Array, Records, kernel
+from matching.retrieval.pins import RETRIEVED
+from matching.retrieval.search import Candidates
+
+_SHARE, _SHARE_PER_PLACE = 0.38, 0.06
+"""A product needs this share of the nearest one's similarity, and more for each product ahead of it."""
+_RIVAL_SHARE = 0.8
+
+
+def contenders(found: Candidates) -> Candidates:
+    kept = Candidates(np.empty_like(found.pairs), np.zeros_like(found.starts))
+    _keep_contenders(found, kept)
+    return Candidates(kept.pairs[: kept.starts[-1]], kept.starts)
+
+
+def with_rivals_outside(found: Candidates, scopes: Array) -> tuple[Candidates, Array]:
+    """Only the listings for which a product outside their scope comes near the top, and their numbers."""
+    has_rival, sizes = np.zeros(len(found.starts) - 1, np.bool_), np.diff(found.starts)
+    _find_rivals_outside(found, scopes, has_rival)
+    kept = Candidates(found.pairs[np.repeat(has_rival, sizes)], np.append(0, sizes[has_rival].cumsum()))
+    return kept, kept.pairs["listing"][kept.starts[:-1]].astype(np.int64)
+
+
+@kernel
+def list_the_rest(found: Candidates, compared: Candidates, which: Array, rows: Array) -> None:
+    """Fill each listing's empty places in `rows` with the products that were retrieved but not compared."""
+    for searched in range(len(which)):
+        taken = compared.starts[searched + 1] - compared.starts[searched]
+        retrieved = found.starts[searched + 1] - found.starts[searched]
+        for place in range(taken, min(retrieved, rows.shape[1])):
+            rows[which[searched], place] = found.pairs[found.starts[searched] + place].row
+
+
+@kernel
+def _keep_contenders(found: Candidates, kept: Candidates) -> None:
+    """Pinned products come first and then the rest by similarity, so the contenders are a prefix."""
+    count = 0
+    for searched in range(len(found.starts) - 1):
+        nearest, place = 0.0, 0
+        pairs: Records = found.pairs[found.starts[searched] : found.starts[searched + 1]]
+        for pair in pairs:
+            nearest = max(nearest, pair.similarity)
+            if pair.evidence == RETRIEVED:
+                if pair.similarity < nearest * (_SHARE + _SHARE_PER_PLACE * place):
+                    break
+                place += 1
+            kept.pairs[count] = pair
+            count += 1
+        kept.starts[searched + 1] = count
+
+
+@kernel
+def _find_rivals_outside(found: Candidates, scopes: Array, has_rival: Array) -> None:
+    for searched in range(len(has_rival)):
+        pairs = found.pairs[found.starts[searched] : found.starts[searched + 1]]
+        for pair in pairs:
+            outside = not scopes[pair.listing, 0] <= pair.row < scopes[pair.listing, 1]
+            has_rival[searched] |= outside and pair.similarity >= _RIVAL_SHARE * pairs[0].similarity
