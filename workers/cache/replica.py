@@ -129,22 +129,19 @@ class Replica(Generic[Record, Built]):
             return
         edition = current_edition(self._cluster, self.topic)
         if held and not edition.includes(held.head.edition):
-            self.held = held = None  # The topic was made anew, or lost its tail.
-        due = self._freshness.due(time.monotonic())
-
-        def is_progress(head: Head) -> bool:
-            floors = [due] + ([held.head.edition] if held else [])
-            return all(floor and head.edition.includes(floor) for floor in floors)
-
-        if cached is None or not is_progress(cached) or not edition.includes(cached.edition):
+            self.held = None  # The topic was made anew, or lost its tail.
+        if cached is None or not edition.includes(cached.edition) or self._is_older(cached):
             self._freshness.end_grace()
-        else:
-            self._load(is_progress)
+        elif (due := self._freshness.due(time.monotonic())) and cached.edition.includes(due):
+            self._load()
 
-    def _load(self, is_progress: Callable[[Head], bool]) -> None:
+    def _is_older(self, head: Head) -> bool:
+        return self.held is not None and not head.edition.includes(self.held.head.edition)
+
+    def _load(self) -> None:
         started = time.perf_counter()
         snapshot = self._store.read(known=self._blocks)
-        if snapshot is None or not is_progress(snapshot.head):
+        if snapshot is None or self._is_older(snapshot.head):
             return
         if self.held and self._blocks.keys() == set(snapshot.digests):
             self._hold(Held(snapshot.head, self.held.built))

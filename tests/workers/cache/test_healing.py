@@ -1,10 +1,12 @@
 """Redis loses its data in each way that it can, and nobody steps in."""
 
+import time
+
 import pytest
 
 from deploy.stack import Redis
 from tests.installation import CAMERA, PRODUCTS, eventually
-from workers.cache.blocks import Changes
+from workers.cache.blocks import Blocks, Changes
 from workers.cache.store import Edition, Head, Store
 
 WITHOUT_CAMERA = [product for product in PRODUCTS if product != CAMERA]
@@ -95,3 +97,20 @@ def test_a_copier_that_was_paused_cannot_overwrite_a_newer_version(store):
     assert store.publish(newer, {}, Changes({}, []), over=old, whole=False)
     assert not store.publish(late, {}, Changes({}, []), over=old, whole=True)
     assert store.head() == newer
+
+
+def test_a_worker_becomes_ready_although_edits_keep_the_copier_behind(site, monkeypatch):
+    pack = Blocks.pack
+
+    def edit_while_packing(blocks):
+        if len(blocks):
+            site.send(site.topics.catalog, b"gone", None)
+            time.sleep(1)  # Long enough for the worker to see that edit before this version is published.
+        return pack(blocks)
+
+    site.load()
+    site.writer(site.topics.catalog)
+    monkeypatch.setattr(Blocks, "pack", edit_while_packing)
+    worker = site.start_worker(wait=False)
+
+    eventually(worker.ready)
