@@ -41,10 +41,11 @@ class Matcher:
         """With `similar`, each `unmatched` answer lists comparable products."""
         if candidates < 1:
             raise InputError(f"{candidates} candidates were asked for; ask for 1 or more")
-        self.catalog, self.model, self.rules = catalog, model or Model.bundled(), rules or Rules.default()
+        self.catalog, self.model = catalog, model or Model.bundled()
+        self.rules = (rules or Rules.default()).with_aliases(self.model.extras.aliases)
         self.version = hashlib.sha256(self.model.digest + self.rules.digest).hexdigest()[:8]
         """One hash of the model, the rules and the vocabulary."""
-        self._shelf = Shelf(catalog, self.rules)
+        self._shelf = Shelf(catalog, self.rules, self.model.extras.categories)
         self._policies = policies(catalog, self.rules, self.model)
         self._pipeline = Pipeline(self._shelf, self.model, self._policies, candidates)
         self._product_ids = np.array([*catalog.rows, None], object)
@@ -52,7 +53,7 @@ class Matcher:
         if similar:
             from matching.similar.ranking import SimilarProducts  # SciPy is slow to import.
 
-            self._similar = SimilarProducts(catalog, similar, self.rules)
+            self._similar = SimilarProducts(catalog, similar, self.rules, self.model.extras.fusion)
 
     def match(self, listings: Sequence[Listing], verdicts: Verdicts | None = None) -> list[Match]:
         """One answer for each listing, in order. Large batches are much faster than single listings.

@@ -75,7 +75,7 @@ class Pipeline:
         if len(which):
             found = self._search(query, which, np.tile(whole, (len(which), 1)))
             # Scoring again is worth it only where a product from elsewhere comes near the top.
-            found, changed = with_rivals_outside(found, scopes)
+            found, changed = with_rivals_outside(self._shelf.index, found, scopes)
             if len(changed):
                 self._judge(query, found, changed, outcomes)
             scopes[changed] = whole

@@ -1,5 +1,6 @@
 """What a person can change without retraining: thresholds, primary attributes and words, per category."""
 
+import copy
 import hashlib
 import tomllib
 from collections.abc import Iterable
@@ -55,6 +56,7 @@ class Rules:
                 raise InputError(f'category."{name}": this category has two sections; join them')
             self._categories[block_name(name)] = _read_section(section, f'category."{name}".')
         self._top = _read_section(top, "")
+        self._aliases: Spellings = {}
         worded = sorted(name for name, section in self._categories.items() if section.words() != Vocabulary())
         self._dialects = {name: number for number, name in enumerate(worded, EVERY_CATEGORY + 1)}
 
@@ -74,6 +76,15 @@ class Rules:
         except (tomllib.TOMLDecodeError, InputError) as error:
             raise InputError(f"mistake in the rules file {path}: {error}") from error
 
+    def with_aliases(self, aliases: Spellings) -> Self:
+        """These rules over a model's brand aliases, which are synonyms that the rules can overrule."""
+        if aliases == self._aliases:
+            return self
+        rules = copy.copy(self)
+        rules._aliases = aliases
+        vars(rules).pop("lexicon", None)
+        return rules
+
     @property
     def categories(self) -> list[str]:
         """The blocks that have a section."""
@@ -92,7 +103,9 @@ class Rules:
     @cached_property
     def lexicon(self) -> Records:
         dialects = {number: self._categories[name].words() for name, number in self._dialects.items()}
-        return build_lexicon([*bundled_vocabulary(), self._top.words()], dialects)
+        return build_lexicon(
+            [*bundled_vocabulary(), Vocabulary(synonyms=self._aliases), self._top.words()], dialects
+        )
 
     @cached_property
     def digest(self) -> bytes:

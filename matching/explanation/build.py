@@ -6,7 +6,7 @@ import numpy as np
 
 from matching.answers import Match
 from matching.compiled import Array, Records
-from matching.explanation.parts import CandidateExplanation, Explanation, Influence
+from matching.explanation.parts import AccessoryReading, CandidateExplanation, Explanation, Influence
 from matching.explanation.steps import retell
 from matching.explanation.titles import attributes_of, spans_of
 from matching.features.columns import EITHER, Feature, as_matrix
@@ -68,9 +68,15 @@ def explain(
             )
         )
     policy = policies[shelf.products.records["block"][answered.outcomes.decisions["row"][0]]]
-    return Explanation(
-        match, attributes, list(retell(listing, attributes, match, candidates, policy)), candidates
-    )
+    rules = retell(listing, attributes, match, candidates, policy)
+    return Explanation(match, attributes, list(rules), candidates, _read_accessory(model, answered))
+
+
+def _read_accessory(model: Model, answered: Answered) -> AccessoryReading | None:
+    if not (classifier := model.extras.accessories):
+        return None
+    words, prior = classifier.contributions(answered.query.documents), round(classifier.prior, 2)
+    return AccessoryReading(round(prior + sum(effect for _, effect in words), 2), prior, words)
 
 
 def _document(documents: Documents, index: int) -> Document:

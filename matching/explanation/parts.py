@@ -37,6 +37,14 @@ class CandidateExplanation(Struct, frozen=True):
     """Strongest first."""
 
 
+class AccessoryReading(Struct, frozen=True):
+    """Log odds that the listing is an accessory: the prior, and what each word adds to it."""
+
+    log_odds: float
+    prior: float
+    words: list[tuple[str, float]]
+
+
 class Explanation(Struct, frozen=True):
     match: Match
     attributes: Attributes
@@ -44,3 +52,5 @@ class Explanation(Struct, frozen=True):
     rules: list[str]
     """The steps of the decision that applied, as sentences."""
     candidates: list[CandidateExplanation]
+    accessory: AccessoryReading | None = None
+    """With a model that has the accessory classifier."""

@@ -3,6 +3,7 @@
 from matching.features import rivals, word_weights
 from matching.features.columns import Feature
 from matching.features.pairs import PAIR_FEATURES, SIDE_FEATURES
+from matching.learning import extras
 
 
 def _side(own: str, other: str) -> list[Feature]:
@@ -14,5 +15,5 @@ def _side(own: str, other: str) -> list[Feature]:
 
 FIRST_FEATURES = (*_side("listing", "product"), *_side("product", "listing"), *PAIR_FEATURES)
 """What the first trees see: the pair alone."""
-ALL_FEATURES = (*FIRST_FEATURES, *rivals.FEATURES, *word_weights.FEATURES)
+ALL_FEATURES = (*FIRST_FEATURES, *rivals.FEATURES, *word_weights.FEATURES, *extras.FEATURES)
 """What the second trees see."""

@@ -16,7 +16,7 @@ from matching.messages.values import read_text
 from matching.records import Listing, Product
 from matching.verdicts import labels_from
 
-_ANSWERS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+ANSWERS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 Pair = tuple[Row, Listing, str]
 """A row that says whether this listing is the product with this id."""
@@ -145,12 +145,12 @@ class _LabelFile:
         judged: dict[int, tuple[Listing, set[str], set[str]]] = {}
         for row, listing, product_id in pairs:
             answer = str(row.fields.get("match", "")).lower().removesuffix(".0")
-            if answer not in _ANSWERS:
+            if answer not in ANSWERS:
                 raise row_error(
                     self.path, row, f"the label is {answer!r}; write 1 for a match and 0 for none"
                 )
             _, right, wrong = judged.setdefault(id(listing), (listing, set(), set()))
-            (right if _ANSWERS[answer] else wrong).add(self._known(product_id, row, catalog))
+            (right if ANSWERS[answer] else wrong).add(self._known(product_id, row, catalog))
         return [
             Label(listing, frozenset(right), frozenset(wrong - right), complete=False)
             for listing, right, wrong in judged.values()

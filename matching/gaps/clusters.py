@@ -40,7 +40,8 @@ def cluster(
     advance(len(listings) - len(distinct))
 
     firsts = [listings[numbers[0]] for numbers in distinct]
-    links = link(firsts, model or Model.bundled(), rules or Rules.default(), advance)
+    model = model or Model.bundled()
+    links = link(firsts, model, (rules or Rules.default()).with_aliases(model.extras.aliases), advance)
     sellers = {listing.seller for listing in listings} - {"unknown"}
     telling = sellers if len(sellers) > 1 else set()
     groups = [_Group([same], {listings[at].seller for at in same} & telling) for same in distinct]

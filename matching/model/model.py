@@ -3,12 +3,12 @@
 import hashlib
 import io
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib.resources import as_file, files
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 import numpy as np
@@ -17,7 +17,8 @@ from matching.compiled import Array
 from matching.errors import InputError
 from matching.features.layout import ALL_FEATURES, FIRST_FEATURES
 from matching.features.word_weights import WordWeights, word_weights
-from matching.model.forest import SPLIT, Forest, Scale
+from matching.learning.extras import Extras
+from matching.model.forest import LEVELS, SPLIT, Forest, Scale
 
 FORMAT = 1
 DEFAULT_THRESHOLD = 0.9
@@ -32,6 +33,7 @@ class _Manifest(_Format):
     features: list[str]
     threshold: float
     trained_on: dict[str, int]
+    extras: msgspec.Raw = msgspec.Raw(b"{}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,7 @@ class Model:
     """The score from which a listing is `matched`, unless the rules say otherwise."""
     trained_on: dict[str, int] = field(default_factory=dict)
     """The number of labelled listings from each source."""
+    extras: Extras = field(default_factory=Extras)
 
     @staticmethod
     @cache
@@ -77,6 +80,10 @@ class Model:
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
         unfinished.replace(path)
 
+    def with_extras(self, **learned: Any) -> Self:
+        """With these fields of `extras` replaced. Those that the trees read need training instead."""
+        return replace(self, extras=msgspec.structs.replace(self.extras, **learned))
+
     @cached_property
     def digest(self) -> bytes:
         return hashlib.sha256(b"".join(self._members().values())).digest()
@@ -95,7 +102,9 @@ class Model:
                 f"{name}.leaves": forest.leaves,
                 f"{name}.effects": forest.effects.astype(np.float16),
             }
-        manifest = _Manifest(FORMAT, _feature_names(), self.threshold, self.trained_on)
+        manifest = _Manifest(
+            FORMAT, _feature_names(), self.threshold, self.trained_on, self.extras.to_json(arrays)
+        )
         members = {"manifest.json": msgspec.json.encode(manifest)}
         for name, array in arrays.items():
             np.save(content := io.BytesIO(), array, allow_pickle=False)
@@ -124,7 +133,7 @@ class Model:
         if unknown := set(manifest.features).difference(_feature_names()):
             raise InputError(f"uses the feature {min(unknown)}, which this version lacks; upgrade shelfmatch")
         places = np.array([_feature_names().index(name) for name in manifest.features])
-        scale = np.ones((2, len(ALL_FEATURES)), np.float32)
+        scale = np.tile(np.array([[0], [1 / (LEVELS - 1)]], np.float32), len(ALL_FEATURES))
         scale[:, places] = arrays["scale"]
         return cls(
             Scale(*scale),
@@ -133,6 +142,7 @@ class Model:
             word_weights(keys, arrays["words"]),
             manifest.threshold,
             manifest.trained_on,
+            Extras.from_json(manifest.extras, arrays),
         )
 
 

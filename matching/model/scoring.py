@@ -39,10 +39,11 @@ def set_first_scores(scale: Scale, first: Forest, comparison: Comparison) -> Non
 
 def context_of(
     model: Model, listings: Documents, products: Documents, comparison: Comparison, chosen: Array
-) -> tuple[Records, Records]:
+) -> tuple[Records, ...]:
     """The features that only the second trees see."""
     learned = describe_learned(word_keys(listings, products, comparison, chosen), model.words)
-    return describe_rivals(listings, products, comparison, chosen), learned
+    extra = model.extras.describe_pairs(listings, products, comparison.pairs, chosen)
+    return describe_rivals(listings, products, comparison, chosen), learned, extra
 
 
 def levels_of(scale: Scale, comparison: Comparison, chosen: Array, context: Sequence[Records] = ()) -> Array:

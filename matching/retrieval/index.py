@@ -29,6 +29,9 @@ class Index(NamedTuple):
     brandness: Array
     row_scale: Array
     """Turns a product's sum of squared term weights into its part of the cosine."""
+    groups: Array = np.zeros(0, np.uint32)
+    on_route: Array = np.zeros((0, 0), np.bool_)
+    """With a category adapter: each row's group, and for each route which groups are on it."""
 
 
 def build_index(products: Documents) -> Index:
@@ -63,6 +66,12 @@ def term_buffer(documents: Documents) -> Array:
     """Room for the terms of any one of the documents."""
     longest = (documents.records["letters"] + documents.records["tokens"]).max(initial=1)
     return np.empty(TERMS_PER_LETTER * int(longest), np.int64)
+
+
+@compiled
+def is_on_route(index: Index, route: int, row: int) -> bool:
+    """Every row is on the route -1."""
+    return bool(route < 0 or index.on_route[route, index.groups[row]])
 
 
 @compiled

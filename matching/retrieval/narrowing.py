@@ -3,6 +3,7 @@
 import numpy as np
 
 from matching.compiled import Array, Records, kernel
+from matching.retrieval.index import Index, is_on_route
 from matching.retrieval.pins import RETRIEVED
 from matching.retrieval.search import Candidates
 
@@ -17,10 +18,10 @@ def contenders(found: Candidates) -> Candidates:
     return Candidates(kept.pairs[: kept.starts[-1]], kept.starts)
 
 
-def with_rivals_outside(found: Candidates, scopes: Array) -> tuple[Candidates, Array]:
+def with_rivals_outside(index: Index, found: Candidates, scopes: Array) -> tuple[Candidates, Array]:
     """Only the listings for which a product outside their scope comes near the top, and their numbers."""
     has_rival, sizes = np.zeros(len(found.starts) - 1, np.bool_), np.diff(found.starts)
-    _find_rivals_outside(found, scopes, has_rival)
+    _find_rivals_outside(index, found, scopes, has_rival)
     kept = Candidates(found.pairs[np.repeat(has_rival, sizes)], np.append(0, sizes[has_rival].cumsum()))
     return kept, kept.pairs["listing"][kept.starts[:-1]].astype(np.int64)
 
@@ -54,9 +55,10 @@ def _keep_contenders(found: Candidates, kept: Candidates) -> None:
 
 
 @kernel
-def _find_rivals_outside(found: Candidates, scopes: Array, has_rival: Array) -> None:
+def _find_rivals_outside(index: Index, found: Candidates, scopes: Array, has_rival: Array) -> None:
     for searched in range(len(has_rival)):
         pairs = found.pairs[found.starts[searched] : found.starts[searched + 1]]
         for pair in pairs:
-            outside = not scopes[pair.listing, 0] <= pair.row < scopes[pair.listing, 1]
+            scope = scopes[pair.listing]
+            outside = not (scope[0] <= pair.row < scope[1] and is_on_route(index, scope[2], pair.row))
             has_rival[searched] |= outside and pair.similarity >= _RIVAL_SHARE * pairs[0].similarity

@@ -7,7 +7,7 @@ import numpy as np
 
 from matching.compiled import Array, Records, compiled, float32, int64, kernel, uint32, uint64
 from matching.keys import position_of
-from matching.retrieval.index import Index, term_buffer, term_weight
+from matching.retrieval.index import Index, is_on_route, term_buffer, term_weight
 from matching.retrieval.pins import EXCLUDED, Pins
 from matching.retrieval.terms import write_terms
 from matching.text.documents import Document, Documents, document
@@ -57,7 +57,7 @@ class _Scratch(NamedTuple):
 def search(
     index: Index, listings: Documents, which: Array, scopes: Array, pins: Pins, depth: int = DEPTH
 ) -> Candidates:
-    """Search for the listings numbered `which`, each within its range of rows in `scopes`."""
+    """Search for the listings numbered `which`, each within its scope: a range of rows, and a route or -1."""
     terms, rows = term_buffer(listings), len(index.row_scale)
     scratch = _Scratch(
         terms,
@@ -98,7 +98,7 @@ def _search_all(
                 pairs[count].similarity = scratch.sums[row] * index.row_scale[row]
                 count += 1
             scratch.sums[row] = 0.0
-        count += _take_best(index, scratch, touched, pairs[count : count + depth])
+        count += _take_best(index, scratch, touched, scopes[number, 2], pairs[count : count + depth])
         for pair in pairs[:count]:
             pair.listing = listing
             pair.similarity /= length
@@ -189,14 +189,14 @@ def _accumulate(index: Index, spans: int, scratch: _Scratch) -> int:
 
 
 @compiled
-def _take_best(index: Index, scratch: _Scratch, touched: int, best: Records) -> int:
+def _take_best(index: Index, scratch: _Scratch, touched: int, route: int, best: Records) -> int:
     """Move the best rows into `best`, in order, and clear the sums for the next listing."""
     count, floor = 0, float32(0.0)
     for touched_row in scratch.touched[:touched]:
         row = uint32(touched_row)
         similarity = scratch.sums[row] * index.row_scale[row]
         scratch.sums[row] = 0.0
-        if similarity <= floor:
+        if similarity <= floor or not is_on_route(index, route, row):
             continue
         count = min(count + 1, len(best))
         place = count - 1

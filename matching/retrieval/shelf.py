@@ -9,6 +9,7 @@ import numpy as np
 
 from matching.catalog import Catalog, block_name
 from matching.compiled import Array
+from matching.learning.categories import CategoryTable
 from matching.records import Listing
 from matching.retrieval.identifiers import Identifiers
 from matching.retrieval.index import build_index, weigh_tokens
@@ -28,13 +29,13 @@ class Query(NamedTuple):
     documents: Documents
     pins: Pins
     scopes: Array
-    """The range of rows to search first for each listing."""
+    """What to search first for each listing: a range of rows, and a route within it or -1."""
 
 
 class Shelf:
     """Unchanging once built, and safe to share between threads."""
 
-    def __init__(self, catalog: Catalog, rules: Rules) -> None:
+    def __init__(self, catalog: Catalog, rules: Rules, categories: CategoryTable | None = None) -> None:
         self.catalog = catalog
         self._lexicon = rules.lexicon
         self._block_numbers = {name: number for number, name in enumerate(catalog.blocks)}
@@ -43,10 +44,10 @@ class Shelf:
 
         # Each table has a last entry for block -1, which stands for the whole catalog.
         stretches = [*catalog.blocks.values(), range(len(catalog))]
-        self.scopes = np.array([(stretch.start, stretch.stop) for stretch in stretches], np.int64)
+        self.scopes = np.array([(stretch.start, stretch.stop, -1) for stretch in stretches], np.int64)
         self.dialects = np.array([*map(rules.dialect, catalog.blocks), EVERY_CATEGORY], np.int64)
 
-        blocks = np.repeat(np.arange(len(catalog.blocks)), np.diff(self.scopes[:-1]).ravel())
+        blocks = np.repeat(np.arange(len(catalog.blocks)), np.diff(self.scopes[:-1, :2]).ravel())
         chunks = [slice(at, at + _PARSED_AT_ONCE) for at in range(0, max(len(catalog), 1), _PARSED_AT_ONCE)]
         self.products = concatenate(
             [parse(catalog.products[chunk], self._lexicon, self.dialects[blocks[chunk]]) for chunk in chunks]
@@ -54,6 +55,11 @@ class Shelf:
         self.products.records["block"] = blocks
         self.index = build_index(self.products)
         self.identifiers = Identifiers(catalog, self.products.records)
+        self._routes: dict[str, tuple[int, int, int]] = {}
+        if categories:
+            groups, on_route = categories.eligibility(catalog)
+            self.index = self.index._replace(groups=groups, on_route=on_route)
+            self._routes = categories.scopes(groups, on_route)
 
     def read(
         self, listings: Sequence[Listing], pins: PinsByListing | None = None, dialects: Array | None = None
@@ -72,9 +78,12 @@ class Shelf:
 
         pins = {} if pins is None else pins
         self.identifiers.pin_products(listings, documents.records, pins)
-        # A barcode or a part number holds across categories.
-        blocks[[at for at, rows in pins.items() if min(rows.values()) != EXCLUDED]] = -1
-        return Query(documents, as_arrays(pins, len(listings)), self.scopes[blocks])
+        scopes = self.scopes[blocks]
+        for at, item in enumerate(listings if self._routes else ()):
+            scopes[at] = self._routes.get(block_name(item.category), scopes[at])
+        # A barcode or a part number holds across categories. A route stays, since it never bars a pin.
+        scopes[[at for at, rows in pins.items() if min(rows.values()) != EXCLUDED], :2] = self.scopes[-1, :2]
+        return Query(documents, as_arrays(pins, len(listings)), scopes)
 
     def _find_block(self, category: str) -> int:
         return self._block_numbers.get(block_name(category) or " ", -1)

@@ -27,17 +27,3 @@ class Fusion(Struct, frozen=True):
     def __str__(self) -> str:
         log = "log " * (self.form == "log")
         return f"{self.a:.2f} {log}TF-IDF + {1 - self.a:.2f} {log}embedding"
-
-
-def fit_fusion(x: np.ndarray, y: np.ndarray, right: np.ndarray, encoder: str) -> Fusion:
-    """The form and weights with the best NDCG. Each array has a row per listing and a column per product."""
-
-    def gain(fusion: Fusion) -> float:
-        scores = fusion(x, y)
-        best_right = np.where(right, scores, -1).max(axis=1, keepdims=True)
-        ahead = ((scores >= best_right) & ~right).sum(axis=1)
-        return float((1 / np.log2(ahead + 2)).mean())
-
-    shares = [step / 20 for step in range(21)]
-    linear, log = [Fusion("linear", a, encoder) for a in shares], [Fusion("log", a, encoder) for a in shares]
-    return max(linear + log, key=gain)

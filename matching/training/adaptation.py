@@ -9,6 +9,7 @@ from matching.labels import LabelledSet
 from matching.model.forest import join_forests, matrix_as_levels, predict
 from matching.model.model import Model
 from matching.rules import Rules
+from matching.training.additions import Additions, add_extras
 from matching.training.shortlists import Shortlists
 from matching.training.trees import Growth, export, fit_corrections
 from matching.training.variations import Variations
@@ -18,7 +19,9 @@ GROWTH = Growth(trees=40, leaves=16, learning_rate=0.04, min_leaf=20)
 """Gentle: the penalty on leaf values lets them move only as far as the labels support."""
 
 
-def adapt(base: Model, sets: Sequence[LabelledSet], rules: Rules, step: Callable[[str], None]) -> Model:
+def adapt(
+    base: Model, sets: Sequence[LabelledSet], rules: Rules, additions: Additions, step: Callable[[str], None]
+) -> Model:
     step("Finding candidates")
     lessons = [lesson for labelled in sets for lesson in Variations(labelled, rules).for_this_catalog()]
     shortlists = Shortlists(lessons, base.scale, base.first)
@@ -26,6 +29,7 @@ def adapt(base: Model, sets: Sequence[LabelledSet], rules: Rules, step: Callable
         return base
 
     step("Learning words")
+    extras = add_extras(base.extras, additions, lessons, shortlists)
     fitter = shortlists.word_fitter(base.words)
     levels = shortlists.levels(base.scale, shortlists.learned_out_of_fold(fitter, base.words))
 
@@ -35,4 +39,4 @@ def adapt(base: Model, sets: Sequence[LabelledSet], rules: Rules, step: Callable
         log_odds = predict(second, blocks, len(levels))
         corrections = fit_corrections(levels, log_odds, shortlists.right, shortlists.weights, GROWTH)
         second = join_forests([second, export(corrections)])
-    return replace(base, second=second, words=fitter.fit(np.arange(len(levels)), base.words))
+    return replace(base, second=second, extras=extras, words=fitter.fit(np.arange(len(levels)), base.words))

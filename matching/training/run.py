@@ -12,6 +12,7 @@ from matching.matcher import Matcher
 from matching.model.model import DEFAULT_THRESHOLD, Model
 from matching.rules import Rules
 from matching.training.adaptation import adapt
+from matching.training.additions import Additions
 from matching.training.lessons import group_of
 from matching.training.scratch import train_from_scratch
 from matching.training.thresholds import LOWEST, Threshold, pick_threshold
@@ -39,14 +40,16 @@ def train(
     base: Model | None,
     rules: Rules | None = None,
     precision: float | None = None,
+    additions: Additions | None = None,
     progress: Callable[[str], None] = lambda step: None,
 ) -> Training:
     """Train on top of `base`, or from nothing if it is None. The same input gives the same model."""
-    rules = rules or Rules.default()
+    rules = (rules or Rules.default()).with_aliases(base.extras.aliases if base else {})
+    added = additions or Additions()
     _check(sets, base, precision)
 
     def fit(on: Sequence[LabelledSet], step: Callable[[str], None]) -> Model:
-        return adapt(base, on, rules, step) if base else train_from_scratch(on, rules, step)
+        return adapt(base, on, rules, added, step) if base else train_from_scratch(on, rules, added, step)
 
     before, after, lenient = list[Outcome](), list[Outcome](), list[Outcome]()
     for fold in range(_FOLDS if base or precision else 0):

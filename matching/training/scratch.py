@@ -9,10 +9,12 @@ from matching.compiled import Array
 from matching.features.columns import as_matrix
 from matching.features.layout import ALL_FEATURES, FIRST_FEATURES
 from matching.labels import LabelledSet
+from matching.learning.extras import Extras
 from matching.model.forest import Forest, Scale, levels_as_matrix
 from matching.model.model import Model
 from matching.model.scoring import levels_of
 from matching.rules import Rules
+from matching.training.additions import Additions, add_extras
 from matching.training.lessons import UNKNOWN, Lesson
 from matching.training.shortlists import FOLDS, Shortlists
 from matching.training.trees import Growth, export, fit_classifier, fit_scale
@@ -28,7 +30,9 @@ _STRANGERS = 0.3
 """The share of products whose word weights come from the other sets alone, as on a new kind of catalog."""
 
 
-def train_from_scratch(sets: Sequence[LabelledSet], rules: Rules, step: Callable[[str], None]) -> Model:
+def train_from_scratch(
+    sets: Sequence[LabelledSet], rules: Rules, additions: Additions, step: Callable[[str], None]
+) -> Model:
     step("Finding candidates")
     lessons: list[Lesson] = []
     sources: list[int] = []
@@ -45,6 +49,7 @@ def train_from_scratch(sets: Sequence[LabelledSet], rules: Rules, step: Callable
 
     step("Learning words")
     shortlists = Shortlists(lessons, scale, first)
+    extras = add_extras(Extras(), additions, lessons, shortlists)
     fitter, everything = shortlists.word_fitter(no_words()), np.arange(len(shortlists.right))
     learned = shortlists.learned_out_of_fold(fitter, no_words())
     source_of = np.array(sources)[shortlists.lesson]
@@ -55,11 +60,13 @@ def train_from_scratch(sets: Sequence[LabelledSet], rules: Rules, step: Callable
         ]
 
     step("Fitting the second trees")
-    context = fit_scale(np.hstack([as_matrix(shortlists.rivals), as_matrix(learned)]))
+    context = fit_scale(
+        np.hstack([as_matrix(shortlists.rivals), as_matrix(learned), as_matrix(shortlists.extra)])
+    )
     scale = Scale(*(np.concatenate(parts) for parts in zip(scale, context, strict=True)))
     levels = shortlists.levels(scale, learned)
     second = fit_classifier(levels, shortlists.right, shortlists.weights, ALL_FEATURES, SECOND_GROWTH)
-    return Model(scale, first, export(second), fitter.fit(everything, no_words()))
+    return Model(scale, first, export(second), fitter.fit(everything, no_words()), extras=extras)
 
 
 def _pair_features(lesson: Lesson) -> Array:

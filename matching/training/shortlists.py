@@ -7,6 +7,7 @@ import numpy as np
 from matching.compiled import Array, Records
 from matching.features.rivals import describe_rivals, shortlist
 from matching.features.word_weights import LEARNED_ROW, WordKeys, WordWeights, describe_learned, word_keys
+from matching.learning.extras import no_features
 from matching.model.forest import Forest, Scale, levels_as_matrix
 from matching.model.scoring import levels_of, set_first_scores
 from matching.training.lessons import UNKNOWN, Lesson
@@ -17,21 +18,22 @@ FOLDS = 5
 
 class Shortlists:
     def __init__(self, lessons: Sequence[Lesson], scale: Scale, first: Forest) -> None:
-        self._parts: list[tuple[Lesson, Array]] = []
+        self.parts: list[tuple[Lesson, Array]] = []
         rivals, keys = [], []
         for lesson in lessons:
             set_first_scores(scale, first, lesson.comparison)
             chosen = shortlist(lesson.comparison)
             chosen = chosen[lesson.truth[chosen] != UNKNOWN]
-            self._parts.append((lesson, chosen))
+            self.parts.append((lesson, chosen))
             rivals.append(describe_rivals(lesson.listings, lesson.products, lesson.comparison, chosen))
             keys.append(word_keys(lesson.listings, lesson.products, lesson.comparison, chosen))
 
         self.rivals = np.concatenate(rivals)
         self.lesson = np.repeat(np.arange(len(lessons)), [len(rows) for rows in rivals])
-        self.right = np.concatenate([lesson.truth[chosen] for lesson, chosen in self._parts])
-        self.groups = np.concatenate([lesson.groups[chosen] for lesson, chosen in self._parts])
+        self.right = np.concatenate([lesson.truth[chosen] for lesson, chosen in self.parts])
+        self.groups = np.concatenate([lesson.groups[chosen] for lesson, chosen in self.parts])
         self.weights = np.array([lesson.weight for lesson in lessons])[self.lesson]
+        self.extra = no_features(len(self.right))
         sizes = np.concatenate([[0], *(np.diff(part.starts) for part in keys)])
         self._keys = WordKeys(np.concatenate([part.keys for part in keys]), sizes.cumsum())
 
@@ -54,8 +56,8 @@ class Shortlists:
     def levels(self, scale: Scale, learned: Records) -> Array:
         """A row of all features' levels for each pair."""
         matrices = []
-        for number, (lesson, chosen) in enumerate(self._parts):
-            context = (self.rivals[self.lesson == number], learned[self.lesson == number])
+        for number, (lesson, chosen) in enumerate(self.parts):
+            context = [rows[self.lesson == number] for rows in (self.rivals, learned, self.extra)]
             matrices.append(
                 levels_as_matrix(levels_of(scale, lesson.comparison, chosen, context), len(chosen))
             )

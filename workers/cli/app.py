@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from workers.cli import aliases, dataset, demo, evaluate, explain, gaps, match, schema, similar, train
+from workers.cli import dataset, demo, evaluate, explain, gaps, match, schema, similar, train
+from workers.cli.learning import accessories, aliases, categories, machine, semantic
 from workers.cli.reviewing import review, verdict, verdicts
 from workers.cli.streaming import catalog, dlq, init, publish, rematch, status, tail, worker
 from workers.logs import configure_logging
@@ -49,7 +50,13 @@ app.command()(schema.schema)
 # Beyond exact matches
 app.command()(similar.similar)
 app.command()(gaps.gaps)
+
+# Optional methods
+app.command()(categories.categories)
 app.command()(aliases.aliases)
+app.command()(accessories.accessories)
+app.command()(machine.machine)
+app.command()(semantic.semantic)
 
 # Streaming
 app.command()(init.init)

@@ -76,6 +76,10 @@ def _lines(title: str, explanation: "Explanation") -> Iterator[str]:
     yield f"Answer   {match.status}{f' to {product_id}' if product_id else ''} (reason: {match.reason})"
     for sentence in explanation.rules:
         yield f"         {sentence}"
+    if reading := explanation.accessory:
+        kind = "an accessory" if reading.log_odds > 0 else "a product"
+        yield f"Reads as {kind} (log odds {reading.log_odds:+.1f}, from {reading.prior:+.1f} with no word)"
+        yield f"         {'  '.join(f'{word} {effect:+.1f}' for word, effect in reading.words)}"
     for place, candidate in enumerate(explanation.candidates, 1):
         yield ""
         yield f"{place}. {candidate.product.id}  {candidate.product.title}  (score {candidate.score:.3f})"

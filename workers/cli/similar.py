@@ -16,6 +16,7 @@ from workers.cli.options import (
     CatalogOption,
     ColumnOption,
     EncodingOption,
+    ModelOption,
     RulesOption,
     TableOption,
 )
@@ -39,18 +40,19 @@ def similar(
     ] = None,
     output: TableOption = None,
     encoder: EncoderOption = DEFAULT_ENCODER,
+    model: ModelOption = None,
     rules: RulesOption = None,
     column: ColumnOption = None,
     encoding: EncodingOption = None,
 ) -> None:
     """List the products that are most like a title or a product."""
-    from matching import Rules
+    from matching import Model, Rules
     from matching.files import ReadOptions, check_not_an_input, read_catalog
     from matching.similar.likeness import columns_of
     from matching.similar.ranking import SimilarProducts
     from workers.cli.tables import show_table
 
-    check_not_an_input(output, [catalog, rules])
+    check_not_an_input(output, [catalog, model, rules])
     options = ReadOptions.parse(column, encoding)
     products = read_catalog(catalog, options)
     options.check_columns_found()
@@ -62,7 +64,7 @@ def similar(
     for name in sorted(likeness.shares.keys() - columns_of(asked).keys()):
         say(f"the query has no {name}, so that weight does not count; give one as --with {name}=VALUE")
 
-    fusion = None
+    fusion = Model.load(model).extras.fusion if model else None
     with progress_bar("Encoding the catalog", len(products), hidden=not likeness.encoder) as advance:
         ranking = SimilarProducts(products, likeness, Rules.load(rules) if rules else None, fusion, advance)
     [found] = ranking.rank([asked])

@@ -13,7 +13,7 @@ _WIDEST = 70
 
 
 def show_table(
-    output: Path | None, header: Sequence[str], rows: Sequence[Sequence[Cell]], empty: str
+    output: Path | None, header: Sequence[str], rows: Sequence[Sequence[Cell]], empty: str = ""
 ) -> None:
     """`empty` is said when there is no row."""
     if output:
@@ -27,7 +27,7 @@ def show_table(
         for line in lines:
             cells = zip(line, widths, numeric, strict=True)
             print("  ".join(t.rjust(w) if right else set_cell_size(t, w) for t, w, right in cells).rstrip())
-    if not rows:
+    if empty and not rows:
         say(empty)
 
 

@@ -1,5 +1,6 @@
 """`shelfmatch train`: a model for your own catalog."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +14,7 @@ from workers.terminal import say, status_line
 if TYPE_CHECKING:
     from matching.training import Training
 
+Addition = StrEnum("Addition", ["accessories", "machine"])
 _COMPARED = ("precision", "recall", "best_f1", "recall_at_95_precision")
 
 
@@ -54,6 +56,18 @@ def train(
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Start from no model. It takes thousands of labels.")
     ] = False,
+    learn: Annotated[
+        list[Addition] | None,
+        typer.Option(
+            help="Also train the accessory classifier or the factorization machine. Can be repeated."
+        ),
+    ] = None,
+    accessory_rows: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Train the accessory classifier on these, from `shelfmatch accessories`."
+        ),
+    ] = None,
     rules: RulesOption = None,
     listings: PairListingsOption = None,
     column: ColumnOption = None,
@@ -67,13 +81,14 @@ def train(
 
     from matching import InputError, Model, Rules, training
     from matching.files import ReadOptions, check_not_an_input, read_labels
+    from matching.training.accessory_rows import read_accessory_rows
 
     labels, catalogs = labels or [], catalog or []
     if not labels and not from_verdicts:
         raise InputError("there is nothing to learn from; give --labels FILE or --from-verdicts")
     if len(catalogs) not in (0, 1, len(labels)):
         raise InputError(f"{len(catalogs)} catalogs for {len(labels)} label files; give one, or one for each")
-    check_not_an_input(output, [*labels, *catalogs, listings, rules, model])
+    check_not_an_input(output, [*labels, *catalogs, listings, accessory_rows, rules, model])
     if not output.parent.is_dir() or output.is_dir():
         raise InputError(f"cannot write the model to {output}; name a file in a folder that exists")
     options, sets = ReadOptions.parse(column, encoding), []
@@ -88,9 +103,12 @@ def train(
         sets.append(labels_in_kafka(settings))
 
     base = None if from_scratch else Model.load(model) if model else Model.bundled()
+    words = Rules.load(rules) if rules else Rules.default()
+    rows = read_accessory_rows(accessory_rows, options) if accessory_rows else None
+    additions = training.Additions.of(sets, words, learn or (), rows)
     with status_line() as show:
         result = training.train(
-            sets, base=base, rules=Rules.load(rules) if rules else None, precision=precision, progress=show
+            sets, base=base, rules=words, precision=precision, additions=additions, progress=show
         )
     result.model.save(output)
     _report(result, precision)

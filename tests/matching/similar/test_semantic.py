@@ -3,8 +3,9 @@ import pytest
 
 from matching import Catalog, InputError, Likeness, Listing, Product
 from matching.similar.encoder import Encoder
-from matching.similar.fusion import Fusion, fit_fusion
+from matching.similar.fusion import Fusion
 from matching.similar.ranking import SimilarProducts
+from matching.training.fusion import best_fusion
 
 FOODS = Catalog(Product(name, name) for name in ("zucchini", "whole milk", "shrimp", "rye bread"))
 
@@ -56,10 +57,10 @@ def test_fitting_trusts_the_informative_score():
     random = np.random.default_rng(0)
     right = np.eye(60, dtype=bool)
     signal, noise = 0.3 * random.random(right.shape) + 0.2 * right, random.random(right.shape)
-    assert fit_fusion(signal, noise, right, "").a > 0.8
-    assert fit_fusion(noise, signal, right, "").a < 0.2
+    assert best_fusion(signal, noise, right, "").a > 0.8
+    assert best_fusion(noise, signal, right, "").a < 0.2
 
 
 def test_fitting_takes_logarithms_where_both_scores_must_be_high():
     x, y = np.array([[0.4, 1.0, 0.0]]), np.array([[0.4, 0.0, 1.0]])
-    assert fit_fusion(x, y, np.array([[True, False, False]]), "").form == "log"
+    assert best_fusion(x, y, np.array([[True, False, False]]), "").form == "log"

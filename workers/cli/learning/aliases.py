@@ -7,25 +7,29 @@ from typing import Annotated
 
 import typer
 
-from workers.cli.options import CatalogOption, ColumnOption, EncodingOption, RulesOption
+from workers.cli.learning.shared import SaveOption, all_listings, save_with
+from workers.cli.options import CatalogOption, ColumnOption, EncodingOption, ModelOption, RulesOption
 from workers.terminal import printable, say
 
 
 def aliases(
     listings: Annotated[Path, typer.Argument(metavar="LISTINGS", help="Listings with a brand. No labels.")],
     catalog: CatalogOption,
+    model: ModelOption = None,
+    save: SaveOption = None,
     rules: RulesOption = None,
     column: ColumnOption = None,
     encoding: EncodingOption = None,
 ) -> None:
     """Find sellers' other names for your brands, and print them with their evidence as a rules file."""
-    from matching import InputError, Rules
-    from matching.files import ReadOptions, read_catalog, read_listings
-    from matching.learning.aliases import find_aliases
+    from matching import InputError, Model, Rules
+    from matching.files import ReadOptions, check_not_an_input, read_catalog
+    from matching.learning.aliases import as_synonyms, find_aliases
 
-    options = ReadOptions.parse(column, encoding)
+    check_not_an_input(save, [listings, catalog, rules])
+    options, start = ReadOptions.parse(column, encoding), Model.load(model) if model else Model.bundled()
     products = read_catalog(catalog, options)
-    offers = list(read_listings(listings, options, on_bad_row=lambda error: say(f"skipped {error}")))
+    offers = all_listings(listings, options)
     options.check_columns_found()
     for path, items in ((catalog, products.products), (listings, offers)):
         if not any(item.brand for item in items):
@@ -44,6 +48,7 @@ def aliases(
             print(f"    {_quoted(alias.name)},")
         print("]")
     say(f"aliases found: {len(found):,}")
+    save_with(start, save, aliases=as_synonyms(found))
 
 
 def _quoted(text: str) -> str:
