@@ -1,11 +1,10 @@
 """What "similar" is to mean: how titles are compared, and how much each column counts."""
 
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
-
-import msgspec
 
 from matching.catalog import Catalog
 from matching.errors import InputError
@@ -55,7 +54,11 @@ class Likeness:
 
 def columns_of(item: Listing | Product) -> dict[str, str]:
     """Every value that the item has, as text, by its column's name in lower case."""
-    others = item.extra if isinstance(item, Product) else msgspec.json.decode(item.received)
+    if isinstance(item, Product):
+        others = item.extra
+    else:
+        # Numbers stay text, since a field that is only passed through may hold one of any size.
+        others = json.loads(bytes(item.received), parse_int=str, parse_float=str)
     columns = {name.casefold(): read_text(value) for name, value in (others or {}).items()}
     columns |= {name: getattr(item, name) for name in _TEXT_FIELDS}
     columns["price"] = f"{item.price} {item.currency or ''}" if item.price else None

@@ -1,7 +1,7 @@
 import pytest
 
 from matching import Catalog, InputError, Likeness, Listing, Matcher, Product
-from matching.messages import listing_from_mapping
+from matching.messages import decode_listing, listing_from_mapping
 from matching.similar.ranking import SimilarProducts
 
 
@@ -65,6 +65,11 @@ def test_a_listing_is_weighed_by_its_own_other_fields():
         ids(listing_from_mapping({"id": "1", "title": "shoes", "colour": "green"}), weights={"colour": 5})[0]
         == "p3"
     )
+
+
+def test_a_number_out_of_range_in_another_field_does_no_harm():
+    listing = decode_listing(b'{"id": "1", "title": "shoes", "size": 30, "stock": 1e999}')
+    assert ids(listing, weights={"size": 9})[0] == "p5"
 
 
 def test_a_ranking_does_not_depend_on_the_batch():
