@@ -1,7 +1,9 @@
 """The matcher for the current catalog, rebuilt in the background as the catalog changes."""
 
+import gc
 import threading
 from collections.abc import Callable, Iterator
+from weakref import WeakSet
 
 from redis import Redis
 
@@ -24,6 +26,7 @@ class LiveCatalog:
     ) -> None:
         self._matcher_for = matcher_for
         self._metrics = metrics
+        self._in_memory: WeakSet[Catalog] = WeakSet()
         self._replica = Replica(
             CATALOG,
             cluster.topics.catalog,
@@ -64,7 +67,12 @@ class LiveCatalog:
         return head.edition.version, matcher
 
     def _build(self, products: Iterator[Product]) -> Matcher | None:
+        # A retired index that sits in a reference cycle is a few objects of huge size, which the
+        # collector is in no hurry to look at.
+        if len(self._in_memory) > 1:
+            gc.collect()
         catalog = Catalog(products)
+        self._in_memory.add(catalog)
         return self._matcher_for(catalog) if catalog else None
 
     def _show(self, held: Held[Matcher | None]) -> None:

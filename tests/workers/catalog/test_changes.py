@@ -1,6 +1,8 @@
 """Changes to the catalog, as a running worker sees them."""
 
+import gc
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -57,6 +59,25 @@ def test_an_edit_reads_only_its_own_block(site, worker):
     edit(site, worker, b"camera", replace(CAMERA, price=700.0))
     assert (before, worker.metric("cache_blocks_read_total", table="catalog")) == (3, 4)
     assert worker.metric("cache_rebuilds_total", table="catalog") == 1
+
+
+def test_retired_indexes_do_not_pile_up(site):
+    alive = weakref.WeakSet()
+
+    def in_a_cycle(catalog):
+        matcher = Matcher(catalog)
+        matcher.itself = matcher
+        alive.add(matcher)
+        return matcher
+
+    site.load()
+    worker = site.start_worker(matcher_for=in_a_cycle)
+    gc.disable()
+    site.callback(gc.enable)
+    for price in range(1, 5):
+        edit(site, worker, b"camera", replace(CAMERA, price=price))
+
+    assert len(alive) <= 2
 
 
 @pytest.mark.parametrize("value", [b"{oops", encode_product(KETTLE)], ids=["not JSON", "another's id"])
