@@ -7,7 +7,16 @@ import numpy as np
 
 from matching.compiled import Array, Records
 from matching.decision.decide import decide
-from matching.decision.outcomes import NONE, OTHER_PACK, RELATED, Outcomes, empty_outcomes
+from matching.decision.outcomes import (
+    CONFLICT,
+    NONE,
+    OTHER_PACK,
+    RELATED,
+    REVIEW,
+    UNMATCHED,
+    Outcomes,
+    empty_outcomes,
+)
 from matching.features.pairs import Comparison
 from matching.model.model import Model
 from matching.model.scoring import score
@@ -54,7 +63,7 @@ class Pipeline:
         found.pairs["any_pack"] = (decided["relation"] == OTHER_PACK) & (decided["row"] == found.pairs["row"])
         return [
             self._compare(answered.query, compared, everyone, empty_outcomes(len(everyone), 1))
-            for compared in (contenders(found), found)
+            for compared in (self._contenders(answered.query, found), found)
         ]
 
     def _answer(self, query: Query) -> Answered:
@@ -91,6 +100,12 @@ class Pipeline:
             repacked = empty_outcomes(len(repack_rows), self._candidates)
             repacked.decisions["left_block"] = outcomes.decisions["left_block"]
             self._judge(query, found, which, repacked)
+            plausible = which[repacked.decisions["status"][which] == REVIEW]
+            plausible = plausible[outcomes.decisions["status"][plausible] == UNMATCHED]
+            outcomes.decisions["status"][plausible], outcomes.decisions["reason"][plausible] = (
+                REVIEW,
+                CONFLICT,
+            )
             proven = which[repacked.decisions["status"][which] == RELATED]
             for column, repacked_column in zip(outcomes, repacked, strict=True):
                 column[proven] = repacked_column[proven]
@@ -98,8 +113,11 @@ class Pipeline:
     def _search(self, query: Query, which: Array, scopes: Array) -> Candidates:
         return search(self._shelf.index, query.documents, which, scopes, query.pins)
 
+    def _contenders(self, query: Query, found: Candidates) -> Candidates:
+        return contenders(found, query.documents.records, self._shelf.products.records)
+
     def _judge(self, query: Query, found: Candidates, which: Array, outcomes: Outcomes) -> None:
-        compared = contenders(found)
+        compared = self._contenders(query, found)
         self._compare(query, compared, which, outcomes)
         list_the_rest(found, compared, which, outcomes.rows)
 

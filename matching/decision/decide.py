@@ -5,10 +5,12 @@ from matching.decision import outcomes
 from matching.decision.outcomes import NONE, Outcomes
 from matching.decision.policy import BY_TITLE, CONSUMABLE
 from matching.decision.ranking import rank, share_probability, weigh_identifiers
-from matching.features.pairs import Comparison, price_ratio
+from matching.features.pairs import Comparison
 from matching.retrieval.pins import SAME_GTIN, SAME_MPN, SETTLED
 from matching.text import marks
+from matching.text.offers import price_ratio
 
+_LIKE_PRICE = 1.5
 _TIE = 0.5
 """A second candidate with this share of the first one's score makes a tie."""
 _REPACK_SHARE = 0.55
@@ -57,6 +59,13 @@ def _vetoes(listing: Record, product: Record, policy: Record, pair: Record) -> i
         conflicts &= ~marks.AMOUNT if _comes_in_packs(listing, product, policy) else -1
     if listing.marks & product.marks & marks.GTIN and pair.evidence < SAME_GTIN and pair.pack_factor == 1:
         conflicts |= marks.GTIN
+    # Only an identifier or a like price shows that "3 pcs" on one side is what the other side sells too.
+    if (
+        pair.count_unsure
+        and pair.pack_factor == 1
+        and not 1 / _LIKE_PRICE < price_ratio(listing, product) < _LIKE_PRICE
+    ):
+        conflicts |= 0 if pair.evidence >= SAME_MPN and listing.pieces == 0 else marks.PACK
     conflicts |= product.marks & ~listing.marks & marks.NOT_NEW
     if pair.evidence == SAME_GTIN:
         conflicts &= ~marks.BRAND  # Brand fields often name a parent company or a distributor.

@@ -13,7 +13,7 @@ from matching.text import marks
 PRIMARY = (
     *("brand", "model", "edition", "gtin", "accessory", "condition"),
     *("mass", "volume", "pack", "pieces", "storage", "length", "dose", "seats", "duration"),
-    *("colour", "flavour", "size", "gender", "year"),
+    *("colour", "flavour", "formula", "size", "gender", "year"),
 )
 REVIEW_THRESHOLD = 0.2
 MAX_PRICE_RATIO = 4.0

@@ -51,6 +51,23 @@ def align(listing: Document, product: Document, in_product: Array, in_listing: A
     for j in range(len(theirs)):
         if theirs[j].marks & aside & marks.AMOUNT:
             in_listing[j] = ASIDE
+    if listing.record.marks & product.record.marks & marks.STORAGE:
+        _set_memory_aside(listing, product, in_product, in_listing)
+
+
+@compiled
+def _set_memory_aside(listing: Document, product: Document, in_product: Array, in_listing: Array) -> None:
+    """Where the storage agrees and the product states no more, a far smaller capacity is only a detail."""
+    shared = 0.0
+    for j in range(len(product.tokens)):
+        if product.tokens[j].marks & marks.STORAGE:
+            if in_listing[j] < FOUND:
+                return
+            shared = max(shared, product.tokens[j].value)
+    for i in range(len(listing.tokens)):
+        token = listing.tokens[i]
+        if token.marks & marks.STORAGE and in_product[i] < FOUND and token.value * 5 <= shared:
+            in_product[i] = ASIDE
 
 
 @compiled

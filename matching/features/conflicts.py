@@ -1,4 +1,4 @@
-"""Attributes that both sides state differently, and the factor between their packs."""
+"""Attributes that both sides state differently."""
 
 from matching.compiled import Array, Record, compiled, int64
 from matching.features.alignment import ASIDE, FOUND
@@ -8,7 +8,6 @@ from matching.text.characters import DIGIT, LETTER
 from matching.text.documents import Document
 from matching.text.tokens import APART, BRAND_FIELD, TITLE
 
-_SAME_PACK = 0.02
 _ACCESSORY_WITHIN = 2
 """Words that may stand between a product's name and an accessory's, as in "X slim leather case"."""
 _IDENTIFYING_CODE = 5
@@ -45,6 +44,8 @@ def find_conflicts(
     ):
         conflicts |= marks.EDITION
     if not shares_code:
+        if not (listing.record.marks | product.record.marks) & (marks.TECHNICAL | marks.LENGTH):
+            conflicts |= (only_listing | only_product) & marks.FORMULA
         if _has_other_number(listing, product, in_product, in_listing):
             conflicts |= marks.MODEL
         if ours.brand_found < FOUND and theirs.brand_found < FOUND and not _brands_overlap(listing, product):
@@ -148,35 +149,3 @@ def _is_accessory(side: Document, strengths: Array, other: Document) -> bool:
     if is_named_so and not other.record.marks & (marks.ACCESSORY | marks.FOR | marks.IN_BUNDLE):
         return True
     return bool(not other.record.marks & marks.FOR and after > (before if names_accessory else 4 * before))
-
-
-@compiled
-def pack_factor(listing: Record, product: Record) -> float:
-    """The listing's quantity over the product's, or 1 where they agree or cannot be compared."""
-    each = 0.0
-    if listing.mass and product.mass:
-        each = listing.mass / product.mass
-    elif listing.volume and product.volume:
-        each = listing.volume / product.volume
-    ours, theirs = _items(listing), _items(product)
-    if each == 0:
-        if ours == 0 or (theirs == 0 and listing.pack == 0):
-            return 1.0  # A title that gives no count does not mean one piece.
-        factor = ours / max(theirs, 1.0)
-    else:
-        # A weight beside "20 tea bags" is of them all, and one beside "6 x" is of each.
-        factor = each * max(listing.pack, 1.0) / max(product.pack, 1.0)
-        if abs(each * max(ours, 1.0) / max(theirs, 1.0) - 1) < _SAME_PACK:
-            return 1.0
-        if abs(factor - 1) < _SAME_PACK and ours and theirs:
-            factor = ours / theirs
-        elif abs(each - 1) < _SAME_PACK and ours == theirs:
-            return 1.0
-    return 1.0 if abs(factor - 1) < _SAME_PACK else factor
-
-
-@compiled
-def _items(record: Record) -> float:
-    if record.pack and record.pieces and record.pack != record.pieces:
-        return float(record.pack * record.pieces)
-    return float(max(record.pack, record.pieces))

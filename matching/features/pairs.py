@@ -10,11 +10,13 @@ from matching.features import codes, words
 from matching.features.alignment import align
 from matching.features.codes import describe_codes
 from matching.features.columns import EITHER, HARMS, HELPS, Feature, row_type
-from matching.features.conflicts import find_conflicts, pack_factor, stated_marks
+from matching.features.conflicts import find_conflicts, stated_marks
+from matching.features.packs import is_count_unsure, pack_factor
 from matching.features.words import describe_words
 from matching.retrieval.search import Candidates
 from matching.text import marks
 from matching.text.documents import Document, Documents, document
+from matching.text.offers import price_ratio
 
 SIDE_FEATURES = (*words.FEATURES, *codes.FEATURES)
 PAIR_FEATURES = (
@@ -49,7 +51,9 @@ PAIR_FEATURES = (
 SIDE, PAIR_ROW = row_type(SIDE_FEATURES), row_type(PAIR_FEATURES)
 
 _MEASURES = marks.QUANTITY & ~(marks.AMOUNT | marks.STORAGE | marks.SEATS | marks.DURATION)
-_VARIANTS = marks.FLAVOUR | marks.SIZE | marks.GENDER | marks.YEAR | marks.SEATS | marks.DURATION
+_VARIANTS = (
+    marks.FLAVOUR | marks.FORMULA | marks.SIZE | marks.GENDER | marks.YEAR | marks.SEATS | marks.DURATION
+)
 
 
 class Comparison(NamedTuple):
@@ -110,14 +114,16 @@ def _compare_all(listings: Documents, products: Documents, comparison: Compariso
             describe_codes(listing, product, in_product, sides[0])
             describe_codes(product, listing, in_listing, sides[1])
             pair.conflicts = find_conflicts(listing, product, in_product, in_listing, sides)
-            pair.pack_factor = pack_factor(listing.record, product.record)
+            agreed = stated_marks(listing, in_product)[0] | stated_marks(product, in_listing)[0]
+            pair.pack_factor = pack_factor(listing.record, product.record, agreed)
+            pair.count_unsure = is_count_unsure(listing.record, product.record, agreed)
             if pair.pack_factor == 1 and (listing.record.pack or product.record.pack):
                 pair.conflicts &= ~marks.AMOUNT  # "6 x 100 g" is "600 g".
 
             out.similarity, out.similarity_share = pair.similarity, pair.similarity / nearest
             _describe_order(listing, product, in_product, in_listing, out)
             _describe_both(sides[0], sides[1], out)
-            _describe_attributes(pair, stated_marks(listing, in_product)[0], out)
+            _describe_attributes(pair, agreed, out)
             _describe_fields(pair, listing.record, product.record, out)
 
 
@@ -173,18 +179,11 @@ def _describe_attributes(pair: Record, agreed: int, out: Record) -> None:
 def _describe_fields(pair: Record, listing: Record, product: Record, out: Record) -> None:
     out.same_mpn = 1.0 * (listing.mpn == product.mpn) if listing.mpn and product.mpn else np.nan
     out.same_category = 1.0 * (listing.block == product.block) if listing.block >= 0 else np.nan
-    ratio = math.log(price_ratio(listing, product) / (pair.pack_factor if pair.any_pack else 1.0))
+    # Large packs are cheaper by the unit, so the price says little about whether it is the same thing.
+    ratio = np.nan if pair.any_pack else math.log(price_ratio(listing, product))
     # Roots spread out the small differences, which are the telling ones.
     out.price_distance = np.nan if np.isnan(ratio) else math.sqrt(min(abs(ratio), 3.0))
     out.price_ratio = math.copysign(out.price_distance, ratio)
-
-
-@compiled
-def price_ratio(listing: Record, product: Record) -> float:
-    """NaN when a price is missing or the currencies are known to differ."""
-    if listing.currency and product.currency and listing.currency != product.currency:
-        return np.nan
-    return float(listing.price / product.price)
 
 
 @compiled

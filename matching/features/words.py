@@ -46,7 +46,7 @@ FEATURES = (
     Feature("mentioned_share", HELPS, "the {own}'s other words that the {other}'s description has"),
 )
 
-_VARIANTS = marks.FLAVOUR | marks.SIZE | marks.GENDER | marks.YEAR | marks.WITHOUT
+_VARIANTS = marks.FLAVOUR | marks.FORMULA | marks.SIZE | marks.GENDER | marks.YEAR | marks.WITHOUT
 _OPENING_TOKENS = 4
 
 

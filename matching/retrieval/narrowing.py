@@ -2,17 +2,22 @@
 
 import numpy as np
 
-from matching.compiled import Array, Records, kernel
+from matching.compiled import Array, Records, float32, kernel
 from matching.retrieval.index import Index, is_on_route
 from matching.retrieval.pins import RETRIEVED
 from matching.retrieval.search import Candidates
+from matching.text.offers import price_ratio
 
 _SHARE, _SHARE_PER_PLACE = 0.38, 0.06
-"""A product needs this share of the nearest one's similarity, and more for each product ahead of it."""
+"""A product needs this share of the best one's promise, and more for each product ahead of it."""
 _RIVAL_SHARE = 0.8
+_PRICE_PULL = 0.35
+"""The most that a far price takes off a product's promise. It gets there when one is twice the other."""
 
 
-def contenders(found: Candidates) -> Candidates:
+def contenders(found: Candidates, listings: Records, products: Records) -> Candidates:
+    """Also puts `found` in order of promise, in which a nearer price counts too."""
+    _order_by_promise(found, listings, products)
     kept = Candidates(np.empty_like(found.pairs), np.zeros_like(found.starts))
     _keep_contenders(found, kept)
     return Candidates(kept.pairs[: kept.starts[-1]], kept.starts)
@@ -37,16 +42,32 @@ def list_the_rest(found: Candidates, compared: Candidates, which: Array, rows: A
 
 
 @kernel
+def _order_by_promise(found: Candidates, listings: Records, products: Records) -> None:
+    for searched in range(len(found.starts) - 1):
+        pairs = found.pairs[found.starts[searched] : found.starts[searched + 1]]
+        for at in range(len(pairs)):
+            row, similarity, any_pack = pairs[at].row, pairs[at].similarity, pairs[at].any_pack
+            ratio = price_ratio(listings[pairs[at].listing], products[row])
+            farness = 0.5 if np.isnan(ratio) else min(2 * (1 - min(ratio, 1 / ratio)), 1.0)
+            promise, place = float32(similarity * (1 - _PRICE_PULL * farness)), at
+            while place > 0 and pairs[place - 1].evidence == RETRIEVED and pairs[place - 1].promise < promise:
+                pairs[place] = pairs[place - 1]
+                place -= 1
+            moved = pairs[place]
+            moved.row, moved.similarity, moved.any_pack, moved.promise = row, similarity, any_pack, promise
+
+
+@kernel
 def _keep_contenders(found: Candidates, kept: Candidates) -> None:
-    """Pinned products come first and then the rest by similarity, so the contenders are a prefix."""
+    """Pinned products come first and then the rest by promise, so the contenders are a prefix."""
     count = 0
     for searched in range(len(found.starts) - 1):
         nearest, place = 0.0, 0
         pairs: Records = found.pairs[found.starts[searched] : found.starts[searched + 1]]
         for pair in pairs:
-            nearest = max(nearest, pair.similarity)
+            nearest = max(nearest, pair.promise)
             if pair.evidence == RETRIEVED:
-                if pair.similarity < nearest * (_SHARE + _SHARE_PER_PLACE * place):
+                if pair.promise < nearest * (_SHARE + _SHARE_PER_PLACE * place):
                     break
                 place += 1
             kept.pairs[count] = pair

@@ -12,7 +12,7 @@ from matching.retrieval.pins import EXCLUDED, Pins
 from matching.retrieval.terms import write_terms
 from matching.text.documents import Document, Documents, document
 
-DEPTH = 10
+DEPTH = 12
 """The most products that retrieval returns for a listing, besides pinned ones."""
 _KEEP_ABOVE = 0.25
 """Products with less than this share of the best one's similarity are dropped."""
@@ -28,10 +28,12 @@ PAIR = np.dtype(
         ("row", np.int32),
         ("found_at", np.int64),  # where its tokens' alignment is kept
         ("similarity", np.float32),
+        ("promise", np.float32),  # the similarity, less something for a far price
         ("pack_factor", np.float32),  # 1 when the packs agree or cannot be compared
         ("first_score", np.float32),  # log odds from the pair alone
         ("score", np.float32),  # probability, among its rivals
         ("evidence", np.uint8),
+        ("count_unsure", np.bool_),
         ("any_pack", np.bool_),  # compare as if the packs were the same
     ],
     align=True,

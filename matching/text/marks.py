@@ -4,7 +4,7 @@ _bits = (1 << position for position in range(62))
 
 MASS, VOLUME, STORAGE, LENGTH, DOSE, POWER, FREQUENCY = (next(_bits) for _ in range(7))
 VOLTAGE, CHARGE, RESOLUTION, PERCENT, SEATS, DURATION, PACK, PIECES = (next(_bits) for _ in range(8))
-COLOUR, FLAVOUR, SIZE, GENDER, YEAR, EDITION = (next(_bits) for _ in range(6))
+COLOUR, FLAVOUR, SIZE, GENDER, YEAR, EDITION, FORMULA = (next(_bits) for _ in range(7))
 BRAND, MODEL, GTIN, ACCESSORY = (next(_bits) for _ in range(4))
 
 IGNORED, NOT_NEW, BUNDLE, WITH, FOR, WITHOUT, DURABLE, COMPANY = (next(_bits) for _ in range(8))
@@ -34,7 +34,14 @@ UNITS = {
     "pack": PACK,
     "pieces": PIECES,
 }
-CHOICES = {"colour": COLOUR, "flavour": FLAVOUR, "size": SIZE, "gender": GENDER, "edition": EDITION}
+CHOICES = {
+    "colour": COLOUR,
+    "flavour": FLAVOUR,
+    "size": SIZE,
+    "gender": GENDER,
+    "edition": EDITION,
+    "formula": FORMULA,
+}
 ATTRIBUTES = (
     UNITS
     | CHOICES

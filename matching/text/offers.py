@@ -1,4 +1,6 @@
-"""What a title offers as a whole: how much of the product, and with which extras."""
+"""What a title offers as a whole: how much of the product, with which extras, and at what price."""
+
+import numpy as np
 
 from matching.compiled import Record, Records, compiled
 from matching.text import marks
@@ -50,3 +52,11 @@ def _find_extras(tokens: Records) -> int:
         elif plus >= 0 and token.marks & (marks.ACCESSORY | marks.EXTRA) and at - plus <= 2 * _EXTRA_WITHIN:
             return plus
     return len(tokens)
+
+
+@compiled
+def price_ratio(listing: Record, product: Record) -> float:
+    """NaN when a price is missing or the currencies are known to differ."""
+    if listing.currency and product.currency and listing.currency != product.currency:
+        return np.nan
+    return float(listing.price / product.price)

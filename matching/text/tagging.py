@@ -174,7 +174,12 @@ def _read_multiplication(tokens: Records, at: int) -> None:
     elif at > 0 and _is_count(tokens, at + 1) and tokens[at - 1].marks & multiplied:
         count, amount = at + 1, at - 1
     elif at == 1 and _is_count(tokens, at - 1) and tokens[2].kind != DIGIT and tokens[2].gap >= SPACED:
-        count = 0  # "3x Toner 44"
+        count = 0  # "3x toner"
+    elif at > 1 and at + 2 == len(tokens) and sign.gap >= SPACED and _is_count(tokens, at + 1):
+        is_dimension = tokens[at - 1].marks & marks.LENGTH or (
+            tokens[at - 1].number > 0 and tokens[at + 1].gap != GLUED
+        )
+        count = -1 if is_dimension or tokens[at + 1].number > 48 else at + 1  # "toner x3"
     if count < 0 or tokens[count].number > _MAX_MULTIPACK:
         return
     if amount >= 0 and tokens[amount].marks & marks.STORAGE:

@@ -44,9 +44,8 @@ def lesson(shelf: Shelf, labels: Sequence[Label], withhold: bool = False) -> Les
         if label.itself in rows:
             pin(pins, number, rows[label.itself], EXCLUDED)
     query = shelf.read([label.listing for label in labels], pins)
-    candidates = contenders(
-        search(shelf.index, query.documents, np.arange(len(labels)), query.scopes, query.pins)
-    )
+    found = search(shelf.index, query.documents, np.arange(len(labels)), query.scopes, query.pins)
+    candidates = contenders(found, query.documents.records, shelf.products.records)
     products, pairs = shelf.catalog.products, candidates.pairs
     truth = [_truth(labels[number], products[row].id) for number, row in pairs[["listing", "row"]].tolist()]
     groups = np.array([group_of(label) for label in labels], np.int64)[pairs["listing"]]

@@ -1,0 +1,55 @@
+"""Accuracy on the test splits: of the bundled model, and of models that never saw the set."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from benchmarks.listings import SETS, read_split
+from matching import LabelledSet, Matcher, Model
+from matching.evaluation import RANKS, Scores, answer_labels, format_share, measure
+from matching.training import train
+
+FEW_LABELS = 200
+_MODELS = Path("build", "left-out")
+
+
+def run_bundled(names: Sequence[str]) -> None:
+    _print_table("The bundled model", {name: _test(Model.bundled(), name) for name in names})
+
+
+def run_left_out(names: Sequence[str]) -> None:
+    _print_table("Each set left out of training", {name: _test(left_out(name), name) for name in names})
+    adapted = {name: train([_few_labels(name)], base=left_out(name)).model for name in names}
+    _print_table(
+        f"The same, with {FEW_LABELS} of its labels", {name: _test(adapted[name], name) for name in names}
+    )
+
+
+def left_out(name: str) -> Model:
+    """A model trained as the bundled one is, on the other sets. It is kept for as long as that one is."""
+    path = _MODELS / Model.bundled().digest.hex()[:8] / f"{name}.npz"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        train([read_split(other, "train") for other in SETS if other != name], base=None).model.save(path)
+    return Model.load(path)
+
+
+def _few_labels(name: str) -> LabelledSet:
+    labelled = read_split(name, "train")
+    return replace(labelled, labels=Random(0).sample(labelled.labels, FEW_LABELS))
+
+
+def _test(model: Model, name: str) -> Scores:
+    test = read_split(name, "test")
+    # The labels of `cameras` count bundles and refurbished units as the product.
+    return measure(
+        answer_labels(Matcher(test.catalog, model, candidates=RANKS), test.labels, related=name == "cameras")
+    )
+
+
+def _print_table(heading: str, scores: dict[str, Scores]) -> None:
+    print(f"\n## {heading}\n\n| | {' | '.join(scores)} |\n|{'---|' * (len(scores) + 1)}")
+    for figure, field in (("Best F1", "best_f1"), ("Precision", "precision"), ("Recall", "recall")):
+        shares = (format_share(getattr(each, field)) for each in scores.values())
+        print(f"| {figure} | {' | '.join(shares)} |", flush=True)

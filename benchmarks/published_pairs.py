@@ -1,0 +1,55 @@
+"""F1 on the papers' own pair splits, with a model trained on that split's training pairs alone."""
+
+from dataclasses import replace
+
+import numpy as np
+from sklearn.metrics import f1_score, precision_recall_curve
+
+from benchmarks.listings import set_folder
+from matching import LabelledSet, Model, Rules
+from matching.compiled import Array
+from matching.files import read_labels
+from matching.model.scoring import score
+from matching.retrieval.search import Candidates
+from matching.retrieval.shelf import Shelf
+from matching.training import train
+from matching.training.lessons import UNKNOWN, lesson
+
+SPLITS = ("abt-buy", "amazon-google", "walmart-amazon", "wdc")
+
+
+def run() -> None:
+    print("\n## Published pairs\n\n| Split | Validation F1 | Test F1 |\n|---|---|---|")
+    for name in SPLITS:
+        model = train([read_pairs(name, "train")], base=None).model
+        threshold, validation = best_threshold(*judge(model, read_pairs(name, "valid")))
+        right, scores = judge(model, read_pairs(name, "test"))
+        print(
+            f"| {name} | {100 * validation:.1f} | {100 * f1_score(right, scores >= threshold):.1f} |",
+            flush=True,
+        )
+
+
+def read_pairs(name: str, split: str) -> LabelledSet:
+    folder = set_folder("published-pairs") / name
+    pairs = read_labels(
+        folder / f"pairs-{split}.csv", folder / "catalog.csv", listings=folder / "listings.csv"
+    )
+    if name != "wdc":
+        return pairs
+    # Both of its tables hold the same offers.
+    return replace(pairs, labels=[replace(label, itself=label.listing.id) for label in pairs.labels])
+
+
+def judge(model: Model, pairs: LabelledSet) -> tuple[Array, Array]:
+    """Each labelled pair's truth and score. The retrieved products are its rivals, which the papers lacked."""
+    asked = lesson(Shelf(pairs.catalog, Rules.default()), pairs.labels)
+    scored = score(model, asked.listings, asked.products, Candidates(*asked.comparison[:2]))
+    known = asked.truth != UNKNOWN
+    return asked.truth[known], scored.pairs["score"][known]
+
+
+def best_threshold(right: Array, scores: Array) -> tuple[float, float]:
+    precision, recall, thresholds = precision_recall_curve(right, scores)
+    f1 = (2 * precision * recall / np.maximum(precision + recall, 1e-9))[:-1]
+    return float(thresholds[f1.argmax()]), float(f1.max())
