@@ -8,17 +8,17 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import latency, learning, matcher, review_page, throughput
+from benchmarks import accuracy, published_pairs, latency, learning, matcher, review_page, throughput
 from benchmarks.listings import SETS
 from deploy.stack import NotInstalled
 
-PARTS = ("matcher", "throughput", "latency", "review", "learning")
+PARTS = ("accuracy", "left-out", "pairs", "matcher", "throughput", "latency", "review", "learning")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("part", nargs="?", choices=PARTS, help="only this part")
-    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS, help="for `matcher`")
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS, help="for `accuracy`, `left-out`, `matcher`")
     parser.add_argument("--listings", type=int, default=500_000, help="for `throughput`")
     parser.add_argument("--seconds", type=int, default=30, help="for `latency`, at each rate")
     parser.add_argument("--left-out", choices=SETS, default="pricerunner", help="for `learning`")
@@ -28,6 +28,12 @@ def main() -> None:
 
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
     with threadpool_limits(1):
+        if "accuracy" in parts:
+            accuracy.run_bundled(arguments.sets)
+        if "left-out" in parts:
+            accuracy.run_left_out(arguments.sets)
+        if "pairs" in parts:
+            published_pairs.run()
         if "matcher" in parts:
             matcher.run(arguments.sets)
         if "throughput" in parts:

@@ -21,7 +21,7 @@ from matching.learning.extras import Extras
 from matching.model.forest import LEVELS, SPLIT, Forest, Scale
 
 FORMAT = 1
-DEFAULT_THRESHOLD = 0.9
+DEFAULT_THRESHOLD = 0.89
 _LARGEST_UNPACKED = 200_000_000
 
 

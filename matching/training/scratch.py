@@ -22,7 +22,7 @@ from matching.training.variations import Variations
 from matching.training.words import no_words
 
 FIRST_GROWTH = Growth(trees=80, leaves=24, learning_rate=0.18)
-SECOND_GROWTH = Growth(trees=360, leaves=32, learning_rate=0.05)
+SECOND_GROWTH = Growth(trees=300, leaves=48, learning_rate=0.06)
 _EASY_KEPT = 0.2
 _BALANCE = 0.5
 """Sets count in proportion to this power of their size, so that no large one drowns the rest."""
