@@ -8,7 +8,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, published_pairs, latency, learning, matcher, review_page, throughput
+from benchmarks import accuracy, latency, learning, matcher, published_pairs, review_page, throughput
 from benchmarks.listings import SETS
 from deploy.stack import NotInstalled
 
@@ -18,7 +18,9 @@ PARTS = ("accuracy", "left-out", "pairs", "matcher", "throughput", "latency", "r
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("part", nargs="?", choices=PARTS, help="only this part")
-    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS, help="for `accuracy`, `left-out`, `matcher`")
+    parser.add_argument(
+        "--sets", nargs="+", choices=SETS, default=SETS, help="for `accuracy`, `left-out`, `matcher`"
+    )
     parser.add_argument("--listings", type=int, default=500_000, help="for `throughput`")
     parser.add_argument("--seconds", type=int, default=30, help="for `latency`, at each rate")
     parser.add_argument("--left-out", choices=SETS, default="pricerunner", help="for `learning`")

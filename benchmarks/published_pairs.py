@@ -42,7 +42,7 @@ def read_pairs(name: str, split: str) -> LabelledSet:
 
 
 def judge(model: Model, pairs: LabelledSet) -> tuple[Array, Array]:
-    """Each labelled pair's truth and score. The retrieved products are its rivals, which the papers lacked."""
+    """Each labelled pair's truth and score. Retrieved products are its rivals, which the papers lacked."""
     asked = lesson(Shelf(pairs.catalog, Rules.default()), pairs.labels)
     scored = score(model, asked.listings, asked.products, Candidates(*asked.comparison[:2]))
     known = asked.truth != UNKNOWN

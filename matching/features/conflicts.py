@@ -50,7 +50,9 @@ def find_conflicts(
             conflicts |= marks.MODEL
         if ours.brand_found < FOUND and theirs.brand_found < FOUND and not _brands_overlap(listing, product):
             conflicts |= marks.BRAND
-    if _is_accessory(listing, in_product, product) or _is_accessory(product, in_listing, listing):
+    if _is_accessory(listing, in_product, product) or (
+        not shares_code and _is_accessory(product, in_listing, listing)
+    ):
         conflicts |= marks.ACCESSORY
     return conflicts
 

@@ -8,7 +8,7 @@ COLOUR, FLAVOUR, SIZE, GENDER, YEAR, EDITION, FORMULA = (next(_bits) for _ in ra
 BRAND, MODEL, GTIN, ACCESSORY = (next(_bits) for _ in range(4))
 
 IGNORED, NOT_NEW, BUNDLE, WITH, FOR, WITHOUT, DURABLE, COMPANY = (next(_bits) for _ in range(8))
-TIMES, PACK_OF, SIZE_IS, MULTIPACK, PLAIN, NEW, EXTRA = (next(_bits) for _ in range(7))
+TIMES, PACK_OF, SIZE_IS, MULTIPACK, PLAIN, NEW, EXTRA, MEMORY = (next(_bits) for _ in range(8))
 
 IN_BUNDLE = next(_bits)
 """Names an extra that comes with the product."""
@@ -64,6 +64,7 @@ ROLES = {
     "without": WITHOUT,
     "accessory": ACCESSORY,
     "extra": EXTRA,
+    "memory": MEMORY,
     "durable": DURABLE,
     "company": COMPANY,
     "times": TIMES,

@@ -53,7 +53,7 @@ def _stands_alone(tokens: Records, kept: int, at: int, length: int, entry: Recor
     ends_code = token.gap == GLUED and tokens[kept - 1].kind <= DIGIT
     if token.kind == DIGIT:
         return not (inside or ends_code)
-    if token.kind != LETTER or token.length > 3 or entry.marks & marks.TIMES:
+    if token.kind != LETTER or token.length > 3 or entry.marks & (marks.TIMES | marks.MEMORY):
         return True
     return bool(not inside and (not ends_code or entry.marks & marks.EDITION != 0))
 
@@ -123,10 +123,13 @@ def _read_plus(tokens: Records, at: int, following: int) -> None:
 @compiled
 def _read_context(tokens: Records) -> None:
     """Read the numbers that get their meaning from a neighbour: "6 x 330 ml", "pack of 6", "size 43"."""
+    stated = 0
+    for token in tokens:
+        stated |= token.marks
     for at in range(len(tokens)):
         token = tokens[at]
         if token.marks & marks.TIMES:
-            _read_multiplication(tokens, at)
+            _read_multiplication(tokens, at, stated)
         elif at + 1 < len(tokens) and token.marks & (marks.PACK_OF | marks.SIZE_IS):
             following = tokens[at + 1]
             if token.marks & marks.PACK_OF and _is_count(tokens, at + 1):
@@ -162,7 +165,7 @@ def _is_word_edge(tokens: Records, gap_at: int, neighbour: int) -> bool:
 
 
 @compiled
-def _read_multiplication(tokens: Records, at: int) -> None:
+def _read_multiplication(tokens: Records, at: int, stated: int) -> None:
     sign = tokens[at]
     sign.marks = marks.TIMES | (marks.IGNORED if sign.kind == SYMBOL else 0)
     if at + 1 == len(tokens):
@@ -179,10 +182,11 @@ def _read_multiplication(tokens: Records, at: int) -> None:
         is_dimension = tokens[at - 1].marks & marks.LENGTH or (
             tokens[at - 1].number > 0 and tokens[at + 1].gap != GLUED
         )
-        count = -1 if is_dimension or tokens[at + 1].number > 48 else at + 1  # "toner x3"
+        # "toner x3", but not "PCIe 3.0 x4"
+        count = -1 if is_dimension or stated & marks.TECHNICAL or tokens[at + 1].number > 48 else at + 1
     if count < 0 or tokens[count].number > _MAX_MULTIPACK:
         return
-    if amount >= 0 and tokens[amount].marks & marks.STORAGE:
+    if amount >= 0 and tokens[amount].marks & marks.STORAGE and stated & marks.MEMORY:
         _read_kit(tokens[count], sign, tokens[amount])
     else:
         _make_quantity(tokens[count], marks.PACK, tokens[count].number)
