@@ -30,6 +30,7 @@ CONNECT_SECONDS = 8
 REQUEST_SECONDS = 5
 # The client's limit on a record, a little under the broker's default.
 MAX_MESSAGE_BYTES = 1_000_000
+LEADER_CHANGED = {KafkaError.FENCED_LEADER_EPOCH, KafkaError.NOT_LEADER_FOR_PARTITION}
 
 EVERY_CLIENT = {
     "client.id": "shelfmatch",
@@ -128,11 +129,22 @@ class Cluster:
         wanted = {TopicPartition(topic, partition): which for partition in partitions}
         if not wanted:
             return {}
-        with self.trying_to(f"read the offsets of the topic {topic}"):
+
+        def ask() -> dict[int, int]:
             asked = self.admin.list_offsets(
                 wanted, isolation_level=isolation, request_timeout=REQUEST_SECONDS
             )
             return {place.partition: answer.result().offset for place, answer in asked.items()}
+
+        with self.trying_to(f"read the offsets of the topic {topic}"):
+            try:
+                return ask()
+            except KafkaException as exception:
+                if error_of(exception).code() not in LEADER_CHANGED:
+                    raise
+            # The client would go on asking the leader that it knew, for minutes.
+            self.admin.list_topics(topic, timeout=REQUEST_SECONDS)
+            return ask()
 
     @cached_property
     def _group(self) -> GroupObserver:

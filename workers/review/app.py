@@ -12,7 +12,7 @@ from matching.messages import event_key, parse_event_key
 from matching.verdicts import AUDIT_DAYS, Filters, Kind, ListingKey
 from workers.review.backlog import Case
 from workers.review.cards import sheet_of
-from workers.review.desk import Desk
+from workers.review.desk import Desk, Overtaken
 from workers.review.guards import HEADERS, Access
 from workers.review.sittings import Notice, Sitting
 from workers.verdicts.wording import describe
@@ -57,8 +57,10 @@ def create_app(desk: Desk, access: Access) -> Flask:
         key = _key(request.form.get("listing", ""))
         try:
             key = _act(desk, sitting, key)
-        except ShelfmatchError as problem:
+        except Overtaken as problem:
             sitting.notice = Notice("problem", str(problem))
+        except ShelfmatchError as problem:
+            sitting.notice = Notice("problem", f"Not saved: {problem}.")
         return redirect(_address(listing=_key_text(key) if key else ""), 303)
 
     return app
@@ -75,7 +77,7 @@ def _act(desk: Desk, sitting: Sitting, key: ListingKey | None) -> ListingKey | N
     if key is None or action not in ("skip", *get_args(Kind)) or bool(product_id) != action.startswith("is"):
         abort(400)
     if (case := desk.backlog.case(key)) is None:
-        raise ShelfmatchError("Nothing was done: that listing is no longer in the queue.")
+        raise Overtaken("Nothing was done: that listing is no longer in the queue.")
     if action == "skip":
         desk.skip(sitting, key)
         return None

@@ -44,7 +44,7 @@ class FileStore(Store):
         except Timeout:
             raise ShelfmatchError(f"another program is still writing {self.name}; try again") from None
         except OSError as error:
-            raise ShelfmatchError(f"cannot write {self.name}: {error.strerror}; nothing was saved") from None
+            raise ShelfmatchError(f"cannot write {self.name}: {error.strerror}; check its folder") from None
 
     def _stamp(self) -> tuple[int, ...] | None:
         try:

@@ -1,5 +1,6 @@
 """Verdicts kept in the `verdicts` topic."""
 
+import logging
 import random
 import time
 
@@ -18,6 +19,10 @@ from workers.verdicts.table import VERDICTS
 
 TRANSACTION_TIMEOUT_MS = 10_000
 PATIENCE_SECONDS = 20
+
+# The client logs being fenced as fatal, and here it is routine.
+_client_log = logging.getLogger("librdkafka.verdicts")
+_client_log.addFilter(lambda record: record.levelno < logging.CRITICAL)
 
 
 class TopicStore(Store):
@@ -69,6 +74,7 @@ class TopicStore(Store):
             "transaction.timeout.ms": TRANSACTION_TIMEOUT_MS,
             "message.timeout.ms": TRANSACTION_TIMEOUT_MS,
             "retry.backoff.ms": 10,
+            "logger": _client_log,
         }
         writer = Writer(self.cluster, self.name, config)
         insist(lambda: writer.producer.init_transactions(REQUEST_SECONDS), PATIENCE_SECONDS)

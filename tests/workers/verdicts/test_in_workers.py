@@ -7,6 +7,7 @@ import pytest
 from matching import Listing, Matcher, Rules
 from matching.verdicts import Decision, Verdict, encode_verdict
 from tests.installation import CAMERA, DRILL, KETTLE, PRODUCTS, eventually
+from workers.kafka.errors import KafkaFailure
 from workers.kafka.tables import NewerFormat
 from workers.requests.sending import Requester
 from workers.verdicts import corrections
@@ -106,6 +107,26 @@ def test_a_scrape_that_overtakes_the_request_is_corrected_in_its_place(site, sto
         ("camera", 650),
         ("kettle", 650),
     ]
+
+
+def test_events_are_still_corrected_after_a_broker_outage(site, store, kafka):
+    site.load()
+    worker = site.start_worker()
+    site.scrape("1", CAMERA.title)
+    site.events()
+    decide(store, "is", "drill")
+    corrections.correct(site.cluster, [KEY])
+    site.events()
+    kafka.stop()
+    with pytest.raises(KafkaFailure):
+        decide(store, "none", None)
+    kafka.start()
+
+    eventually(worker.ready)
+    decide(store, "is", "kettle")
+    corrections.correct(site.cluster, [KEY])
+    eventually(site.is_drained, 35)
+    assert answer(site) == ("matched", "verdict", "kettle", None)
 
 
 def test_an_old_event_is_found_and_a_withdrawn_one_is_not(site, monkeypatch):
