@@ -29,6 +29,7 @@ class AutoCommittingInbox(Inbox):
         cluster.properties = usual
 
     def committed(self, batch):
+        super().committed(batch)
         for message in batch.messages:
             self._consumer.store_offsets(message)
 

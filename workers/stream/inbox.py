@@ -1,6 +1,7 @@
 """The worker's share of the `listings` topic."""
 
 import logging
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from workers.background import Reminder
 from workers.kafka.cluster import REQUEST_SECONDS, Cluster
 from workers.kafka.errors import NOT_AUTHORISED, error_of, failure
 from workers.kafka.group import committed_offsets
+from workers.kafka.reader import offset_of
 from workers.metrics.catalogue import Metrics
 from workers.settings import WorkerSettings
 
@@ -48,6 +50,7 @@ class Inbox:
         self._lost_partitions = False
         self._paused: set[int] = set()
         self._to_rewind: set[int] = set()
+        self._unplaced: set[int] = set()
         classic = cluster.properties.get("group.protocol", "classic") == "classic"
         self._consumer = cluster.consumer(
             {
@@ -78,8 +81,9 @@ class Inbox:
             return None
         last = {message.partition(): message for message in messages}
         batch = Batch(messages, {p or 0: (m.offset() or 0) + 1 for p, m in last.items()}, membership)
-        if self._lost_partitions:
-            self.put_back(batch)  # Some of it may be another worker's by now.
+        # After a revocation, some of it may be another worker's.
+        if self._lost_partitions or not self._is_unanswered(messages):
+            self.put_back(batch)
             return None
         return batch
 
@@ -114,21 +118,39 @@ class Inbox:
             raise problem
         self._reminder.warn(str(problem), about=error.name())
 
+    def _is_unanswered(self, messages: list[Message]) -> bool:
+        """Around a rebalance the client can restart a partition from its beginning, so check it."""
+        first = {message.partition() or 0: offset_of(message) for message in reversed(messages)}
+        try:
+            self._place(self._unplaced & first.keys())
+        except KafkaException as exception:
+            self._report(error_of(exception))
+            return False
+        if all(offset >= self.positions.get(partition, math.inf) for partition, offset in first.items()):
+            return True
+        self._reminder.warn(f"the client went back in {self.topic}; returning to the committed offsets")
+        return False
+
     def _rewind(self) -> bool:
         try:
             owned = self._to_rewind & self.positions.keys()
-            # This waits out a transaction that is still deciding, so it is right even if ours did commit.
-            for partition, offset in committed_offsets(
-                self._consumer, self.topic, owned, REQUEST_SECONDS
-            ).items():
-                self._consumer.seek(
-                    TopicPartition(self.topic, partition, offset if offset >= 0 else OFFSET_BEGINNING)
-                )
+            self._place(owned)
+            for partition in owned:
+                offset = self.positions[partition] or OFFSET_BEGINNING
+                self._consumer.seek(TopicPartition(self.topic, partition, offset))
         except KafkaException as exception:
             self._report(error_of(exception))
             return False
         self._to_rewind.clear()
         return True
+
+    def _place(self, partitions: set[int]) -> None:
+        """Takes their positions from the group, waiting out any transaction that is still deciding."""
+        if partitions:
+            committed = committed_offsets(self._consumer, self.topic, partitions, REQUEST_SECONDS)
+            placed = {p: max(self.positions[p], offset) for p, offset in committed.items()}
+            self.positions = {**self.positions, **placed}
+            self._unplaced -= partitions
 
     def _places(self, partitions: set[int]) -> list[TopicPartition]:
         return [TopicPartition(self.topic, partition) for partition in partitions]
@@ -136,11 +158,13 @@ class Inbox:
     # These two run inside `consume`, which would drop its batch if they raised.
 
     def _assigned(self, _: Consumer, places: list[TopicPartition]) -> None:
+        self._unplaced.update(place.partition for place in places)
         self._own({**self.positions, **{place.partition: 0 for place in places}})
 
     def _revoked(self, _: Consumer, places: list[TopicPartition]) -> None:
         self._lost_partitions = True
         gone = {place.partition for place in places}
+        self._unplaced -= gone
         self._own({partition: at for partition, at in self.positions.items() if partition not in gone})
 
     def _own(self, positions: dict[int, int]) -> None:
