@@ -6,7 +6,8 @@ from pathlib import Path
 from random import Random
 from statistics import mean, stdev
 
-from benchmarks.listings import SETS, read_split
+from benchmarks.accuracy import left_out
+from benchmarks.listings import read_split
 from benchmarks.timing import print_table
 from matching import Label, LabelledSet, Match, Matcher, Model
 from matching.evaluation import RANKS, answer_labels, measure
@@ -23,8 +24,7 @@ Order = Callable[[list[Label], list[Match], Random], list[Label]]
 
 def run(name: str, model: Path | None) -> None:
     """`model` must not have learned from the set. Without one, it is trained on the other sets."""
-    others = [other for other in SETS if other != name]
-    base = Model.load(model) if model else train([read_split(n, "train") for n in others], base=None).model
+    base = Model.load(model) if model else left_out(name)
     pool, test = read_split(name, "train"), read_split(name, "test")
     at_first = f"{_recall(base, test):.3f}"
 

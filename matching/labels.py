@@ -21,6 +21,8 @@ class Label:
     complete: bool = True
     itself: str = ""
     """The listing's own id in the catalog, where both hold the same offers. It is never a candidate."""
+    family: str = ""
+    """Names the product across labels that give it different ids. Training fills it in."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from matching.catalog import Catalog, block_name
-from matching.compiled import Array
+from matching.compiled import Array, Records
 from matching.learning.categories import CategoryTable
 from matching.records import Listing
 from matching.retrieval.identifiers import Identifiers
@@ -38,9 +38,10 @@ class Shelf:
     def __init__(self, catalog: Catalog, rules: Rules, categories: CategoryTable | None = None) -> None:
         self.catalog = catalog
         self._lexicon = rules.lexicon
-        self._block_numbers = {name: number for number, name in enumerate(catalog.blocks)}
-        self._block_of = lru_cache(10_000)(self._find_block)
-        self._is_not_new = lru_cache(1_000)(self._read_condition)
+        # Caching bound methods would make a cycle, and keep a replaced index in memory.
+        block_numbers = {name: number for number, name in enumerate(catalog.blocks)}
+        self._block_of = lru_cache(10_000)(partial(_find_block, block_numbers))
+        self._is_not_new = lru_cache(1_000)(partial(_is_not_new, self._lexicon))
 
         # Each table has a last entry for block -1, which stands for the whole catalog.
         stretches = [*catalog.blocks.values(), range(len(catalog))]
@@ -85,12 +86,14 @@ class Shelf:
         scopes[[at for at, rows in pins.items() if min(rows.values()) != EXCLUDED], :2] = self.scopes[-1, :2]
         return Query(documents, as_arrays(pins, len(listings)), scopes)
 
-    def _find_block(self, category: str) -> int:
-        return self._block_numbers.get(block_name(category) or " ", -1)
 
-    def _read_condition(self, condition: str) -> bool:
-        """Shops grade second-hand goods in endless ways, so whatever does not say "new" is not."""
-        text = Listing(_SCHEMA_ORG_WRAPPING.sub("", condition.strip()))
-        found = parse([text], self._lexicon, np.zeros(1, np.int64)).tokens["marks"]
-        says_new = (found & marks.NEW).any() or (found & marks.IGNORED).all()
-        return bool((found & marks.NOT_NEW).any() or not says_new)
+def _find_block(numbers: dict[str, int], category: str) -> int:
+    return numbers.get(block_name(category) or " ", -1)
+
+
+def _is_not_new(lexicon: Records, condition: str) -> bool:
+    """Shops grade second-hand goods in endless ways, so whatever does not say "new" is not."""
+    text = Listing(_SCHEMA_ORG_WRAPPING.sub("", condition.strip()))
+    found = parse([text], lexicon, np.zeros(1, np.int64)).tokens["marks"]
+    says_new = (found & marks.NEW).any() or (found & marks.IGNORED).all()
+    return bool((found & marks.NOT_NEW).any() or not says_new)

@@ -1,6 +1,5 @@
 """Training pairs: what retrieval returns for labelled listings, under the conditions met in service."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +13,7 @@ from matching.retrieval.pins import ASKED, EXCLUDED, PinsByListing, pin
 from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
 from matching.text.documents import Documents
+from matching.training.groups import group_of
 
 UNKNOWN = -1
 
@@ -28,10 +28,6 @@ class Lesson:
     groups: Array
     """For each pair, a hash of its listing's product, by which folds are drawn."""
     weight: float = 1.0
-
-
-def group_of(label: Label) -> int:
-    return zlib.crc32(min(label.right, default=label.listing.title.casefold()).encode(errors="replace"))
 
 
 def lesson(shelf: Shelf, labels: Sequence[Label], withhold: bool = False) -> Lesson:

@@ -13,7 +13,7 @@ from matching.model.model import DEFAULT_THRESHOLD, Model
 from matching.rules import Rules
 from matching.training.adaptation import adapt
 from matching.training.additions import Additions
-from matching.training.lessons import group_of
+from matching.training.groups import group_of, with_families
 from matching.training.scratch import train_from_scratch
 from matching.training.thresholds import LOWEST, Threshold, pick_threshold
 
@@ -47,6 +47,7 @@ def train(
     rules = (rules or Rules.default()).with_aliases(base.extras.aliases if base else {})
     added = additions or Additions()
     _check(sets, base, precision)
+    sets = [with_families(labelled) for labelled in sets]
 
     def fit(on: Sequence[LabelledSet], step: Callable[[str], None]) -> Model:
         return adapt(base, on, rules, added, step) if base else train_from_scratch(on, rules, added, step)

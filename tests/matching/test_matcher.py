@@ -1,7 +1,9 @@
+import gc
 import os
 import random
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -77,3 +79,15 @@ def test_compiled_code_stays_in_bounds(tmp_path):
         [sys.executable, "-m", "pytest", "-q", properties], env=environment, capture_output=True
     )
     assert run.returncode == 0, run.stdout.decode()[-3000:]
+
+
+def test_a_dropped_matcher_frees_its_index_at_once(catalog):
+    gc.disable()
+    try:
+        matcher = Matcher(catalog)
+        matcher.match([Listing("tea", category="Pantry", condition="used")])
+        postings = weakref.ref(matcher._shelf.index.postings)
+        del matcher
+        assert postings() is None
+    finally:
+        gc.enable()

@@ -7,6 +7,7 @@ from matching import Candidate, InputError, Label, LabelledSet, Listing, Match, 
 from matching.evaluation import RANKS, Outcome, answer_labels, measure
 from matching.files import read_labels
 from matching.training import train
+from matching.training.groups import group_of, with_families
 from matching.training.thresholds import pick_threshold
 
 
@@ -65,3 +66,10 @@ def test_the_threshold_gives_the_precision_on_new_listings():
     ]
     assert threshold.supported
     assert 0.97 <= sum(fresh) / len(fresh) < 0.985
+
+
+def test_pairs_that_link_two_ids_keep_them_in_one_fold(catalog):
+    rights = [{"drill"}, {"drill", "tab"}, {"tab"}, {"oil"}]
+    labels = [Label(Listing("x"), frozenset(right), complete=False) for right in rights]
+    first, second, third, other = map(group_of, with_families(LabelledSet("pairs", catalog, labels)).labels)
+    assert first == second == third != other
