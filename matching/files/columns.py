@@ -63,6 +63,7 @@ class Columns:
             for position in positions
             if self.keys[position] != field
         ]
+        self._currency = self._currency_of_prices()
 
     def _find_fields(self) -> dict[str, list[int]]:
         chosen = {choice.field: [self._plain.index(_plain_name(choice.column))] for choice in self._choices}
@@ -91,6 +92,14 @@ class Columns:
             used.add(key)
         return keys
 
+    def _currency_of_prices(self) -> str | None:
+        """The currency that a header such as `Price (EUR)` names."""
+        for position in self.positions.get("price", ()):
+            unit = _IN_BRACKETS.search(unicodedata.normalize("NFKC", self.header[position]))
+            if unit and len(codes := currencies_of(unit[1])) == 1:
+                return min(codes)
+        return None
+
     @property
     def missing(self) -> list[str]:
         """The fewest fields that would make this a complete header."""
@@ -113,7 +122,15 @@ class Columns:
         for field, key in self._copies:
             if not fields.get(field):
                 fields[field] = fields.get(key)
+        if self._currency and not fields.get("currency"):
+            fields["currency"] = self._currency
         return fields
+
+
+def unused_columns(keys: Iterable[str], also_used: Iterable[str] = ()) -> list[str]:
+    """Those of a listing's keys that nothing reads. Every column of barcodes is read."""
+    used = set(map(_plain_name, [*LISTING_NAMES, *LISTING_NAMES["gtin"].split(), *also_used]))
+    return [key for key in keys if _plain_name(key) not in used]
 
 
 def _plain_name(name: str) -> str:

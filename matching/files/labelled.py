@@ -1,5 +1,6 @@
 """Labels from files: labelled listings, labelled pairs, or clustered offers."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from matching.labels import Label, LabelledSet
 from matching.messages.values import read_text
 from matching.records import Listing, Product
 from matching.verdicts import labels_from
+
+log = logging.getLogger(__name__)
 
 ANSWERS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -39,6 +42,8 @@ def read_labels(
         catalog = read_catalog(catalog, options)
     file = _LabelFile(Path(path), options)
     columns = {name for row in file.rows for name in row.fields}
+    if listings is not None and columns & {"title", "external_name"}:
+        log.warning("%s has its own titles, so %s is not read for it", file.name, listings)
 
     if {"external_name", "internal_name", "match"} <= columns:
         catalog = catalog or file.named_products()
@@ -63,7 +68,20 @@ def read_labels(
     else:
         labels = file.merge(file.id_pairs(Path(listings), options), catalog)
     options.check_columns_found()
+    _report_unreadable(file.name, labels)
     return LabelledSet(file.name, catalog, labels)
+
+
+def _report_unreadable(name: str, labels: list[Label]) -> None:
+    ids: dict[str, list[str]] = {}
+    for label in labels:
+        for field in label.listing.unreadable:
+            ids.setdefault(field, []).append(label.listing.id)
+    for field, found in ids.items():
+        message = (
+            "%s: `%s` is ambiguous or unreadable in %d of the listings and counts as absent (listing %.60r)"
+        )
+        log.warning(message, name, field, len(found), found[0])
 
 
 class _LabelFile:

@@ -16,6 +16,7 @@ from workers.cli.options import (
     LabelsCatalogOption,
     PairListingsOption,
 )
+from workers.cli.stopping import unwind_on_sigterm
 from workers.terminal import progress_bar, say
 
 
@@ -63,7 +64,8 @@ def dataset(
         pairs = shuffled_pairs(labelled, rounds, seed)
 
     written: Counter[int] = Counter()
-    with progress_bar("Writing pairs", hidden=output is None and sys.stdout.isatty()) as advance:
+    hidden = output is None and sys.stdout.isatty()
+    with unwind_on_sigterm(), progress_bar("Writing pairs", hidden=hidden) as advance:
 
         def counted() -> Iterator[NamePair]:
             for pair in pairs:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -29,6 +29,7 @@ from workers.cli.options import (
     RulesOption,
     VerdictsOption,
 )
+from workers.cli.stopping import unwind_on_sigterm
 from workers.terminal import progress_bar, say
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from matching.verdicts import Verdicts
 
 _BATCH = 2000
+_NAMED_COLUMNS = 20
 
 
 def match(
@@ -97,10 +99,23 @@ def match(
     if first:
         options.check_columns_found()
     # A bar would be drawn over events that go to the same terminal.
-    with progress_bar("Matching", hidden=output is None and sys.stdout.isatty()) as advance:
+    hidden = output is None and sys.stdout.isatty()
+    with unwind_on_sigterm(), progress_bar("Matching", hidden=hidden) as advance:
         matcher = load_matcher(products, model, rules, candidates, likeness)
         write_events(output, _events(matcher, decided, first, rows, tally, advance), products)
+    if first:
+        _name_unused_columns(first[0], likeness.weights if likeness else ())
     tally.summarise()
+
+
+def _name_unused_columns(listing: "Listing", weighed: Iterable[str]) -> None:
+    """A price or a condition under an unknown name would otherwise be lost without a word."""
+    from matching.files.columns import unused_columns
+
+    unused = [f"{name!r:.40}" for name in unused_columns(json.loads(bytes(listing.received)), weighed)]
+    if unused:
+        names = ", ".join(unused[:_NAMED_COLUMNS]) + ", ..." * (len(unused) > _NAMED_COLUMNS)
+        say(f"not used for matching: {names}; if one holds a field, map it, as in --column price=NAME")
 
 
 @dataclass

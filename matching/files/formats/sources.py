@@ -6,6 +6,7 @@ import json
 import sys
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from matching.files.options import ReadOptions
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 _UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".xml", ".zip", ".bz2", ".xz", ".zst")
+_GZIP_START = b"\x1f\x8b"
+_ZIP_START = b"PK\x03\x04"
 
 
 def source_name(path: Path) -> str:
@@ -53,7 +56,7 @@ def read_rows(path: Path, layout: Layout, options: ReadOptions) -> Iterator[Row]
             f"as in --encoding {layout.side}=cp1252"
         ) from None
     except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise InputError(f"{source_name(path)}: it is cut short or is not gzip; get it again") from None
+        raise InputError(f"{source_name(path)}: it is cut short or damaged; get it again") from None
     except OSError as error:
         raise InputError(f"{source_name(path)}: {error.strerror or error}; check the path") from None
     except InputError as error:
@@ -73,6 +76,8 @@ def _rows(path: Path, layout: Layout, options: ReadOptions) -> Iterator[Row]:
 
     with open_bytes(path) as stream:
         start = stream.peek(1024)
+        if start.startswith(_ZIP_START):
+            raise InputError("it is a workbook or a zip archive; give it as a .xlsx file, or unpack it")
         encoding = options.encodings.get(layout.side) or json.detect_encoding(start)
         opening = "" if suffix in (".csv", ".tsv") else start.decode(encoding, "ignore").lstrip()[:1]
         text = io.TextIOWrapper(stream, encoding)
@@ -84,7 +89,8 @@ def _rows(path: Path, layout: Layout, options: ReadOptions) -> Iterator[Row]:
             yield from delimited_rows(text, layout, options)
 
 
-def open_bytes(path: Path) -> Any:
-    if str(path) == "-":
-        return open(sys.stdin.fileno(), "rb", closefd=False)
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+@contextmanager
+def open_bytes(path: Path) -> Iterator[Any]:
+    """A file's content, or standard input's for `-`, unpacked if it is gzip."""
+    with open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else path.open("rb") as stream:
+        yield gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(_GZIP_START) else stream

@@ -29,6 +29,8 @@ SAVED_AS = {
     "german.csv": 'SKU;Product Name;EAN;Price (€)\n007;"Café, 55""";0074123004566;1.449,5\n008;Mug;;12\n',
     "upc.tsv": 'ID\tName\tEAN\tUPC\tPrice\n007\tCafé, 55"\t\t0074123004566\t1449.5\n008\tMug\t\t\t12\n',
     "packed.csv.gz": gzip.compress(CLEAN.encode()),
+    "packed.csv": gzip.compress(CLEAN.encode()),
+    "unpacked.csv.gz": CLEAN,
     "lines.jsonl": LINES + "\n",
     "lines.json": LINES,
     "names.jsonl": LINES.replace('"title"', '"Name"'),
@@ -99,6 +101,7 @@ def test_a_code_page_is_asked_for_and_not_guessed(saved):
         ("a.csv", "id,title\n1,a\n2,b\n\n1,c\n", "id '1' is in rows 2, 5"),
         ("a.csv", "id,title\n1,a\n,b\n", "row 3: `id` is missing"),
         ("a.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut short"),
+        ("workbook.csv", b"PK\x03\x04\xff", "a workbook or a zip archive"),
         ("a.json", '[{"id": 1, "title": "a"}, {"id"', "not valid JSON at record 2"),
         ("a.jsonl", '{"name": "a"}', "row 1.*--column id=NAME"),
         ("a.xlsx", CLEAN, "not a workbook"),
@@ -183,3 +186,9 @@ def test_memory_does_not_grow_with_the_file(saved, name):
     tracemalloc.stop()
     assert count == 2000
     assert peak < path.stat().st_size / 4
+
+
+def test_the_currency_in_a_price_header_applies_to_rows_without_their_own(saved):
+    path = saved("a.csv", "id;title;Price (zł);currency\n1;Mug;49,99;\n2;Cup;12;EUR\n")
+    for records in (read_listings(path), read_catalog(path)):
+        assert [(record.price, record.currency) for record in records] == [(49.99, "PLN"), (12, "EUR")]

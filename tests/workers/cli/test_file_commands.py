@@ -1,8 +1,10 @@
 import csv
 import io
 import json
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import jsonschema
@@ -104,10 +106,37 @@ def test_hard_negatives_are_the_nearest_wrong_products(run):
 
 def test_match_reads_a_pipe_and_ends_quietly_when_its_reader_does():
     Path("many.csv").write_text("title\n" + "Talo N8 128GB Black\n" * 5000)
-    pipeline = f"cat many.csv | '{sys.executable}' -m workers match --catalog catalog.csv - | head -n 1"
+    pipeline = f"gzip -c many.csv | '{sys.executable}' -m workers match --catalog catalog.csv - | head -n 1"
     done = subprocess.run(pipeline, shell=True, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["product_id"] == "p3"
     assert "Error" not in done.stderr and "pipe" not in done.stderr
+
+
+def test_sigterm_leaves_the_old_output_and_no_draft():
+    Path("out.jsonl").write_text("old")
+    before = set(Path().iterdir())
+    command = [sys.executable, "-m", "workers", "match", "--catalog", "catalog.csv", "-", "-o", "out.jsonl"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
+        process.stdin.write(b"title\n" + b"Talo N8 128GB Black\n" * 3000)
+        process.stdin.flush()  # The pipe stays open, so the command cannot finish.
+        while process.poll() is None and not any(draft.stat().st_size for draft in Path().glob(".*.part")):
+            time.sleep(0.05)
+        process.terminate()
+        assert process.wait(30) == 128 + signal.SIGTERM
+    assert set(Path().iterdir()) == before
+    assert Path("out.jsonl").read_text() == "old"
+
+
+def test_match_names_the_columns_that_it_does_not_use(run):
+    Path("listings.csv").write_text("Name,Preis,Zustand,EAN,UPC\nTalo N8 128GB Black,300,gebraucht,,\n")
+    assert "not used for matching: 'Preis', 'Zustand';" in run(MATCH).err
+    assert "not used" not in run(f"{MATCH} --column price=Preis --column condition=Zustand").err
+
+
+def test_evaluate_ignores_no_input_silently(run, caplog):
+    run("evaluate --catalog catalog.csv listings.csv --listings other.csv")
+    assert "`price` is ambiguous or unreadable in 1 of the listings" in caplog.text
+    assert "other.csv is not read" in caplog.text
 
 
 def test_help_imports_nothing_heavy():
