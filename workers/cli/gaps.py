@@ -1,5 +1,6 @@
 """`shelfmatch gaps`: what competitors sell and the catalog lacks."""
 
+import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -62,6 +63,9 @@ def gaps(
 
     if listings and (events or not catalog):
         raise InputError("give either a file of listings with --catalog, or --events and a file of events")
+    # A catalog from the environment is meant for other commands, and may stay set.
+    if catalog and not listings and catalog != Path(os.environ.get("SHELFMATCH_CATALOG", "")):
+        raise InputError("--catalog needs a file of listings to match; name one, or leave it out")
     check_not_an_input(output, [listings, catalog, events, model, rules])
     loaded = Model.load(model) if model else None, Rules.load(rules) if rules else None
     if listings and catalog:

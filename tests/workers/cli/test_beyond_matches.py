@@ -94,3 +94,10 @@ def test_aliases_print_a_rules_file(run):
     assert "3 of 3 titles" in printed
     assert Rules(tomllib.loads(printed)).digest != Rules().digest
     assert "has no brands" in run("aliases --catalog brands.csv listings.csv", status=2).err
+
+
+def test_gaps_read_the_topic_unless_a_catalog_is_named_for_nothing(run, monkeypatch):
+    monkeypatch.setattr("workers.cli.gaps._published", lambda settings: [])
+    assert "needs a file of listings" in run("gaps --catalog catalog.csv", status=2).err
+    monkeypatch.setenv("SHELFMATCH_CATALOG", "catalog.csv")
+    assert "no gaps were found" in run("gaps").err
