@@ -2,8 +2,8 @@
 
 from matching.compiled import Array, Record, Records, compiled, kernel
 from matching.decision import outcomes
+from matching.decision.offers import check_offer, comes_in_packs, is_price_far
 from matching.decision.outcomes import NONE, Outcomes
-from matching.decision.policy import BY_TITLE, CONSUMABLE
 from matching.decision.ranking import rank, share_probability, weigh_identifiers
 from matching.features.pairs import Comparison
 from matching.retrieval.pins import SAME_GTIN, SAME_MPN, SETTLED
@@ -41,12 +41,14 @@ def decide(
         decision.status, decision.reason, decision.vetoes = outcomes.UNMATCHED, outcomes.NO_CANDIDATE, 0
         if best >= 0:
             pair, product = pairs[best], products[pairs[best].row]
+            policy = policies[product.block]
             decision.row, decision.vetoes, decision.pack_factor = pair.row, pair.vetoes, pair.pack_factor
-            if _identify(pairs, best, runner_up, policies[product.block], decision):
-                _check_offer(listing, product, policies[product.block], decision)
+            if _identify(pairs, best, runner_up, policy, decision):
+                says_more = pair.evidence not in (SAME_MPN, SETTLED) and sides[best, 0].missing_rarest > 0
+                check_offer(listing, product, policy, says_more, decision)
             else:
                 doubted = decision.status == outcomes.REVIEW and decision.reason == outcomes.BY_MODEL
-                if doubted and _is_price_far(listing, product, policies[product.block], decision):
+                if doubted and is_price_far(listing, product, policy.max_price_ratio, decision):
                     decision.reason = outcomes.PRICE_GAP
                 decision.repack_row = _likeliest_other_pack(listing, products, policies, pairs, sides)
 
@@ -56,7 +58,7 @@ def _vetoes(listing: Record, product: Record, policy: Record, pair: Record) -> i
     conflicts = pair.conflicts
     if pair.pack_factor != 1:
         # Another pack is the same product, to be priced by the factor. Another kettle size is not.
-        conflicts &= ~marks.AMOUNT if _comes_in_packs(listing, product, policy) else -1
+        conflicts &= ~marks.AMOUNT if comes_in_packs(listing, product, policy) else -1
     if listing.marks & product.marks & marks.GTIN and pair.evidence < SAME_GTIN and pair.pack_factor == 1:
         conflicts |= marks.GTIN
     # Only an identifier or a like price shows that "3 pcs" on one side is what the other side sells too.
@@ -67,18 +69,11 @@ def _vetoes(listing: Record, product: Record, policy: Record, pair: Record) -> i
     ):
         conflicts |= 0 if pair.evidence >= SAME_MPN and listing.pieces == 0 else marks.PACK
     conflicts |= product.marks & ~listing.marks & marks.NOT_NEW
+    if pair.evidence >= SAME_MPN:
+        conflicts &= ~marks.WORDING
     if pair.evidence == SAME_GTIN:
         conflicts &= ~marks.BRAND  # Brand fields often name a parent company or a distributor.
     return 0 if pair.evidence == SETTLED else int(conflicts & policy.primary)
-
-
-@compiled
-def _comes_in_packs(listing: Record, product: Record, policy: Record) -> bool:
-    if listing.mass == product.mass and listing.volume == product.volume:
-        return not listing.marks & product.marks & marks.DURABLE or listing.pieces == product.pieces
-    if policy.consumable == BY_TITLE:
-        return not (listing.marks | product.marks) & (marks.DURABLE | marks.TECHNICAL)
-    return bool(policy.consumable == CONSUMABLE)
 
 
 @compiled
@@ -119,34 +114,6 @@ def _identify(pairs: Records, best: int, runner_up: float, policy: Record, decis
 
 
 @compiled
-def _check_offer(listing: Record, product: Record, policy: Record, decision: Record) -> None:
-    decision.status = outcomes.RELATED
-    bundled = marks.BUNDLE | marks.IN_BUNDLE
-    if _is_price_far(listing, product, policy, decision):
-        decision.status, decision.reason = outcomes.REVIEW, outcomes.PRICE_GAP
-    elif listing.marks & ~product.marks & marks.NOT_NEW:
-        decision.relation = outcomes.NOT_NEW
-    elif listing.marks & bundled and not product.marks & bundled:
-        decision.relation = outcomes.BUNDLE
-    elif (
-        product.marks & ~listing.marks & marks.NOT_NEW
-        or (product.marks & marks.BUNDLE and not listing.marks & bundled)
-        or (decision.pack_factor != 1 and not _comes_in_packs(listing, product, policy))
-    ):
-        decision.status, decision.reason = outcomes.REVIEW, outcomes.CONFLICT
-    elif decision.pack_factor != 1:
-        decision.relation = outcomes.OTHER_PACK
-    else:
-        decision.status = outcomes.MATCHED
-
-
-@compiled
-def _is_price_far(listing: Record, product: Record, policy: Record, decision: Record) -> bool:
-    ratio = price_ratio(listing, product) / decision.pack_factor
-    return bool(ratio > policy.max_price_ratio or ratio * policy.max_price_ratio < 1)
-
-
-@compiled
 def _likeliest_other_pack(
     listing: Record, products: Records, policies: Records, pairs: Records, sides: Records
 ) -> int:
@@ -157,6 +124,6 @@ def _likeliest_other_pack(
             return NONE
         share = (sides[at, 0].found_share + sides[at, 1].found_share) / 2
         closer = pair.pack_factor != 1 and not pair.vetoes and share > best
-        if closer and _comes_in_packs(listing, product, policies[product.block]):
+        if closer and comes_in_packs(listing, product, policies[product.block]):
             row, best = pair.row, share
     return row

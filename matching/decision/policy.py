@@ -11,7 +11,7 @@ from matching.rules import Rules
 from matching.text import marks
 
 PRIMARY = (
-    *("brand", "model", "edition", "gtin", "accessory", "condition"),
+    *("brand", "model", "edition", "gtin", "accessory", "condition", "wording", "amount"),
     *("mass", "volume", "pack", "pieces", "storage", "length", "dose", "seats", "duration"),
     *("colour", "flavour", "formula", "size", "gender", "year"),
 )

@@ -12,6 +12,11 @@ _IDENTIFIED_BY = {
     "mpn": "The part number is this product's.",
     "verdict": "A person has decided this.",
 }
+_RULED_OUT_BECAUSE = {
+    "accessory": "one is an accessory for the other",
+    "wording": "the titles read alike, but one word stands in place of another",
+    "amount": "a title gives a sum, a fraction or a choice of amounts, so the amount sold is unclear",
+}
 
 
 def retell(
@@ -37,7 +42,8 @@ def retell(
     elif match.reason == "price_gap":
         yield (
             f"It looks like {product.id}, but its price ({listing.price:g}) and the catalog's "
-            f"({product.price:g}) are over {policy['max_price_ratio']:g} times apart for the same amount."
+            f"({product.price:g}) are too far apart for the same amount. The limit is "
+            f"{policy['max_price_ratio']:g} times, or its square root where the listing has words of its own."
         )
     elif match.reason == "conflict" and not subject.vetoes:
         yield f"It looks like {product.id}, but the barcode, or the condition, extras or size sold, disagree."
@@ -60,7 +66,7 @@ def retell(
 
 
 def _difference(name: str, ours: Attributes, theirs: Attributes) -> str:
-    if name == "accessory":
-        return "one is an accessory for the other"
+    if name in _RULED_OUT_BECAUSE:
+        return _RULED_OUT_BECAUSE[name]
     values = [", ".join(side.get(name, ["none"])) for side in (ours, theirs)]
     return f"the listing's {name} is {values[0]}, and the product's is {values[1]}"

@@ -72,7 +72,7 @@ def _set_memory_aside(listing: Document, product: Document, in_product: Array, i
 
 @compiled
 def same_quantity(ours: Record, theirs: Record) -> bool:
-    if ours.marks & theirs.marks & marks.QUANTITY:
+    if ours.marks & theirs.marks & marks.QUANTITY and not (ours.marks | theirs.marks) & marks.SEVERAL:
         slack = _ROUNDED_LENGTH if ours.marks & marks.LENGTH else _ROUNDING
         converted = ours.value * theirs.number != theirs.value * ours.number
         return bool(abs(ours.value - theirs.value) <= (slack if converted else 0) * ours.value) or bool(
@@ -104,7 +104,7 @@ def _likeness(
         return 1.0
     elif ours.marks & theirs.marks & marks.CHOICE:
         return 0.6 if ours.value == theirs.value else 0.0
-    elif ours.kind != LETTER:
+    elif ours.kind != LETTER or _extends(ours, theirs):
         return 0.0
 
     a, b = listing.letters, product.letters
@@ -120,6 +120,13 @@ def _likeness(
     in_code = (ours.marks | theirs.marks) & marks.IN_CODE != 0
     word, other = a[ours.start : ours.start + ours.length], b[theirs.start : theirs.start + theirs.length]
     return _spelling_likeness(word, other, follows and ends, in_code)
+
+
+@compiled
+def _extends(ours: Record, theirs: Record) -> bool:
+    """Whether the longer word is a known one that means something else: "salted" and "unsalted"."""
+    longer, shorter = (ours, theirs) if ours.length > theirs.length else (theirs, ours)
+    return bool(longer.marks & (marks.FORMULA | marks.ACCESSORY) and longer.length > shorter.length + 1 > 6)
 
 
 @compiled

@@ -11,6 +11,7 @@ from matching.features.alignment import align
 from matching.features.codes import describe_codes
 from matching.features.columns import EITHER, HARMS, HELPS, Feature, row_type
 from matching.features.conflicts import find_conflicts, stated_marks
+from matching.features.doubts import find_doubts
 from matching.features.packs import is_count_unsure, pack_factor
 from matching.features.words import describe_words
 from matching.retrieval.search import Candidates
@@ -125,6 +126,7 @@ def _compare_all(listings: Documents, products: Documents, comparison: Compariso
             _describe_both(sides[0], sides[1], out)
             _describe_attributes(pair, agreed, out)
             _describe_fields(pair, listing.record, product.record, out)
+            pair.conflicts |= find_doubts(listing, product, in_product, in_listing)
 
 
 @compiled

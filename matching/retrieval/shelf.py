@@ -54,6 +54,7 @@ class Shelf:
             [parse(catalog.products[chunk], self._lexicon, self.dialects[blocks[chunk]]) for chunk in chunks]
         )
         self.products.records["block"] = blocks
+        self._sells_only_new = not (self.products.records["marks"] & marks.NOT_NEW).any()
         self.index = build_index(self.products)
         self.identifiers = Identifiers(catalog, self.products.records)
         self._routes: dict[str, tuple[int, int, int]] = {}
@@ -70,6 +71,10 @@ class Shelf:
         blocks = np.array([block_of(item.category) if item.category else -1 for item in listings], np.int64)
         documents = parse(listings, self._lexicon, self.dialects[blocks] if dialects is None else dialects)
         documents.records["block"] = blocks
+        if self._sells_only_new:
+            # Then "used" can lead to no product, and would only make the right one seem less alike.
+            token_marks = documents.tokens["marks"]
+            token_marks[token_marks & marks.NOT_NEW != 0] |= marks.IGNORED
         weigh_tokens(self.index, documents)
         not_new = [
             at for at, item in enumerate(listings) if item.condition and self._is_not_new(item.condition)
@@ -92,8 +97,7 @@ def _find_block(numbers: dict[str, int], category: str) -> int:
 
 
 def _is_not_new(lexicon: Records, condition: str) -> bool:
-    """Shops grade second-hand goods in endless ways, so whatever does not say "new" is not."""
+    """Shops grade second-hand goods in endless ways, so whatever says more than "new" is not."""
     text = Listing(_SCHEMA_ORG_WRAPPING.sub("", condition.strip()))
     found = parse([text], lexicon, np.zeros(1, np.int64)).tokens["marks"]
-    says_new = (found & marks.NEW).any() or (found & marks.IGNORED).all()
-    return bool((found & marks.NOT_NEW).any() or not says_new)
+    return not (found & (marks.NEW | marks.IGNORED)).all()

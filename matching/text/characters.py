@@ -17,7 +17,7 @@ MAX_FOLD = 3
 _CODE_POINTS = 0x110000
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,200}>|\x1b\[[0-9;]*m")
 _LETTERS_WITHOUT_DECOMPOSITION = dict(zip("ıłøđðħךםןףץ", "iloddhכמנפצ", strict=True)) | {"æ": "ae", "œ": "oe"}
-_PUNCTUATION = dict.fromkeys("”“″״", '"') | {"×": "*", "✕": "*", "‐": "-", "‑": "-", "–": "-", "⁄": "/"}
+_PUNCTUATION = dict.fromkeys("”“″״", '"') | {"×": "*", "✕": "*", "‐": "-", "‑": "-", "–": "-"}
 _APOSTROPHES = "'’‘`´ʼ׳′"
 _ACCENTS = (range(0x300, 0x370), range(0x483, 0x48A), range(0x591, 0x5C8), range(0x64B, 0x660))
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "COMBINING KATAKANA")
@@ -102,7 +102,7 @@ def _kind(character: str) -> int:
         return IDEOGRAPH if unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS) else LETTER
     if character in '"%+*':
         return SYMBOL
-    if character in "-/_":
+    if character in "-/_⁄":
         return JOINT
     if character in ".,":
         return POINT

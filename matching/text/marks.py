@@ -5,10 +5,10 @@ _bits = (1 << position for position in range(62))
 MASS, VOLUME, STORAGE, LENGTH, DOSE, POWER, FREQUENCY = (next(_bits) for _ in range(7))
 VOLTAGE, CHARGE, RESOLUTION, PERCENT, SEATS, DURATION, PACK, PIECES = (next(_bits) for _ in range(8))
 COLOUR, FLAVOUR, SIZE, GENDER, YEAR, EDITION, FORMULA = (next(_bits) for _ in range(7))
-BRAND, MODEL, GTIN, ACCESSORY = (next(_bits) for _ in range(4))
+BRAND, MODEL, GTIN, ACCESSORY, WORDING, UNCLEAR_AMOUNT = (next(_bits) for _ in range(6))
 
 IGNORED, NOT_NEW, BUNDLE, WITH, FOR, WITHOUT, DURABLE, COMPANY = (next(_bits) for _ in range(8))
-TIMES, PACK_OF, SIZE_IS, MULTIPACK, PLAIN, NEW, EXTRA, MEMORY = (next(_bits) for _ in range(8))
+TIMES, PACK_OF, SIZE_IS, MULTIPACK, PLAIN, NEW, EXTRA, MEMORY, SEVERAL = (next(_bits) for _ in range(9))
 
 IN_BUNDLE = next(_bits)
 """Names an extra that comes with the product."""
@@ -52,6 +52,8 @@ ATTRIBUTES = (
         "gtin": GTIN,
         "accessory": ACCESSORY,
         "condition": NOT_NEW,
+        "wording": WORDING,
+        "amount": UNCLEAR_AMOUNT,
     }
 )
 ROLES = {
@@ -65,6 +67,7 @@ ROLES = {
     "accessory": ACCESSORY,
     "extra": EXTRA,
     "memory": MEMORY,
+    "several": SEVERAL,
     "durable": DURABLE,
     "company": COMPANY,
     "times": TIMES,

@@ -70,8 +70,8 @@ def _read_unit(tokens: Records, kept: int, at: int, letters: Array, lexicon: Rec
     unit, after, first = lexicon[slot], at + 1 + length, tokens[at + 1]
     if after < len(tokens) and first.kind == LETTER and first.length < 3:
         following = tokens[after]
-        if following.kind == DIGIT and following.gap == GLUED:
-            return 0  # "32W600" is a code.
+        if following.kind == DIGIT and following.gap <= (JOINED if unit.unit == marks.POWER else GLUED):
+            return 0  # "32W600" and "5W-30" are codes.
         if following.number == 1 and first.length == 2 and unit.unit == marks.LENGTH:
             return 0  # "2 in 1"
     if number.value > 0 and unit.factor >= 400:
@@ -81,6 +81,14 @@ def _read_unit(tokens: Records, kept: int, at: int, letters: Array, lexicon: Rec
             return 0  # "DAVHDX279W"
         number.marks |= marks.UNSURE_UNIT
     _make_quantity(number, unit.unit, number.number * unit.factor)
+    if (
+        unit.unit & marks.AMOUNT
+        and number.gap == JOINED
+        and number.length == 1
+        and 0 < tokens[kept - 1].number < number.number
+    ):
+        number.marks |= marks.SEVERAL  # "1/2 kg" or "2-3 kg": not to be taken at face value.
+        number.hash, number.number = mix(number.hash, int64(tokens[kept - 1].hash)), -2.0
     return length
 
 
@@ -138,6 +146,9 @@ def _read_context(tokens: Records) -> None:
             elif token.marks & marks.SIZE_IS and _is_size(following):
                 following.marks, following.value = marks.SIZE, following.hash % 2**24
                 token.marks = marks.IGNORED
+        elif token.kind == SYMBOL and token.marks & marks.WITH and 0 < at < len(tokens) - 1:
+            if tokens[at - 1].marks & marks.AMOUNT and tokens[at + 1].kind == DIGIT:
+                tokens[at + 1].marks |= marks.SEVERAL  # "60 tablets + 30"
         elif 1990 <= token.number < 2040 and token.length == 4 and _is_count(tokens, at):
             token.marks, token.value = marks.YEAR, token.number
 

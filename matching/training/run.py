@@ -56,7 +56,7 @@ def train(
     for fold in range(_FOLDS if base or precision else 0):
         if len(after) >= _ENOUGH_HELD_OUT:
             break
-        progress(f"Checking on held-out products ({fold + 1})")
+        progress(f"Checking on held-out products (part {fold + 1} of at most {_FOLDS})")
         held_out = [_part(labelled, fold, held_out=True) for labelled in sets]
         trial = fit([_part(labelled, fold, held_out=False) for labelled in sets], lambda step: None)
         before += _answer(base, held_out, rules) if base else []

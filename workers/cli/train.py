@@ -137,5 +137,6 @@ def _report(result: "Training", precision: float | None) -> None:
             print(
                 f"The labels are too few, or too often missed, to support a precision of {precision}: "
                 f"that takes at least {threshold.answers_needed:,} held-out answers with no mistake. "
-                f"The threshold is a cautious {threshold.value:.3f}, at which {seen}."
+                f"The threshold is a cautious {threshold.value:.3f}, at which {seen}. "
+                "It will answer far less often than the figures above, which are for the usual threshold."
             )

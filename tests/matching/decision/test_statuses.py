@@ -43,6 +43,13 @@ def test_other_spellings_match(answer, title, product_id):
         "Ashby Earl Grey Decaf Tea 20 bags 50 g",
         "Quill Tonic Water 8 x 150 ml zuckerfrei",
         "Quill Tonic Water",
+        "Quill Soda Water 8 x 150 ml",
+        "Solano Olive Oil 750 ml + 250 ml",
+        "Solano Olive Oil ½ l",
+        "Nordvit Vitamin C 500 mg 60 tablets + 20 free",
+        "Padma Basmati Rice 1 kg multipack",
+        "Mirel Slate 11 64GB/128GB Blue",
+        "Torvald HD-4410 Hammer Drill BOX ONLY",
         "Solano Olive Oil 750 ml, 3 шт",
         "Okuma Vista 35mm Lens 2 pcs",
         "Housse pour Mirel Slate 11 64GB Blue",
@@ -83,6 +90,7 @@ def test_another_pack_is_related(answer, title, price, product_id, factor, compa
         ("Okuma Vista 35mm Lens б/у", None, "not_new"),
         ("Okuma Vista 35mm Lens", "RefurbishedCondition", "not_new"),
         ("Okuma Vista 35mm Lens", "Very good", "not_new"),
+        ("Okuma Vista 35mm Lens", "New (other)", "not_new"),
         ("Okuma Vista 35mm Lens", "Used - like new", "not_new"),
         ("Okuma Vista 35mm Lens + UV filter + pouch", None, "bundle"),
     ],
@@ -112,6 +120,12 @@ def test_a_price_gap_is_checked_unless_the_currencies_differ(answer):
     assert answer("Calder Air Fryer 4 l", price=8000, currency="EUR").reason == "price_gap"
     assert answer("Calder Air Fryer 4 l", price=8000, currency="RUB").product_id == "fryer"
     assert answer("Solano Olive Oil 12 x 750 ml", price=9).status == "review"
+
+
+def test_words_of_its_own_narrow_the_price_gap(answer):
+    lenient = {"match_threshold": 0.5}
+    assert answer("Torvald HD-4410 Hammer Drill", lenient, price=45).status == "matched"
+    assert answer("Torvald HD-4410 Hammer Drill gearbox", lenient, price=45).reason == "price_gap"
 
 
 def test_twins_in_the_catalog_tie():

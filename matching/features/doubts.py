@@ -1,0 +1,103 @@
+"""Differences that the trees forgive too readily, because labelled data holds so few of them."""
+
+from matching.compiled import Array, compiled, int64
+from matching.features.alignment import ASIDE, FOUND, same_quantity
+from matching.features.words import is_mentioned
+from matching.text import marks
+from matching.text.characters import DIGIT, LETTER
+from matching.text.documents import Document, word_end
+from matching.text.tokens import TITLE
+
+_MOST_REPLACED = 2
+_NAMING_CODE = 5
+_HARMLESS = marks.IGNORED | marks.WITH | marks.FOR | marks.TIMES | marks.NEW | marks.AMOUNT
+
+
+@compiled
+def find_doubts(listing: Document, product: Document, in_product: Array, in_listing: Array) -> int:
+    """Marks to add to the pair's conflicts."""
+    doubts, named = 0, _shares_name(product, in_listing) or _shares_name(listing, in_product)
+    if not named and _replaces_a_word(listing, product, in_product, in_listing):
+        doubts |= marks.WORDING
+    if _has_unclear_amount(listing, in_product) or (not named and _has_unclear_amount(product, in_listing)):
+        doubts |= marks.UNCLEAR_AMOUNT
+    if _offers_other_storage(listing, in_product):
+        doubts |= marks.STORAGE
+    return doubts
+
+
+@compiled
+def _replaces_a_word(listing: Document, product: Document, in_product: Array, in_listing: Array) -> bool:
+    """Whether the titles read alike but for a word: "brake pads front" and "brake pads rear"."""
+    i, j = _sole_difference(listing, in_product, product), _sole_difference(product, in_listing, listing)
+    if i < 0 or j < 0:
+        return False
+    ours, theirs = listing.tokens, product.tokens
+    if ours[i].marks & theirs[j].marks & marks.COMPARED:
+        return False  # That is the attribute's own conflict, which the rules may choose to allow.
+    if (ours[i].marks | theirs[j].marks) & marks.COMPARED and ours[i].kind != theirs[j].kind:
+        return False
+    before = ours[i - 1].hash == theirs[j - 1].hash if i > 0 and j > 0 else i == j
+    after = i + 1 < len(ours) and j + 1 < len(theirs) and ours[i + 1].hash == theirs[j + 1].hash
+    return bool(before or after)
+
+
+@compiled
+def _sole_difference(side: Document, strengths: Array, other: Document) -> int:
+    """The first word that the other side lacks, or -1 if there are none or many."""
+    first, count = -1, 0
+    for at in range(len(side.tokens)):
+        token = side.tokens[at]
+        missing = token.field == TITLE and 0 <= strengths[at] < FOUND and not token.marks & _HARMLESS
+        if missing and not is_mentioned(other.mentions, int64(token.hash)):
+            first, count = at if first < 0 else first, count + 1
+    return first if count <= _MOST_REPLACED else -1
+
+
+@compiled
+def _shares_name(side: Document, strengths: Array) -> bool:
+    """Whether both sides have a code that names one model, unlike a size or a span of years."""
+    start = int64(0)
+    while start < len(side.tokens):
+        stop = word_end(side.tokens, start)
+        length, kinds, is_long, shared = 0, 0, False, side.tokens[start].marks & marks.IN_CODE != 0
+        for at in range(start, stop):
+            length, kinds = length + side.tokens[at].length, kinds | 1 << side.tokens[at].kind
+            shared &= strengths[at] >= FOUND
+            is_long |= side.tokens[at].number >= 1000 and not 1950 <= side.tokens[at].number < 2040
+        if shared and (is_long or (length >= _NAMING_CODE and kinds == 1 << LETTER | 1 << DIGIT)):
+            return True
+        start = stop
+    return False
+
+
+@compiled
+def _has_unclear_amount(side: Document, strengths: Array) -> bool:
+    """Whether an amount is a sum, a fraction or a list ("5 l + 1 l"), that the other side lacks."""
+    if side.record.marks & (marks.DURABLE | marks.TECHNICAL) and not side.record.marks & marks.SEVERAL:
+        return False
+    record, unclear, lacking = side.record, False, False
+    items = max(record.pack, record.pieces)
+    for at in range(len(side.tokens)):
+        token = side.tokens[at]
+        if token.marks & marks.IN_BUNDLE or not token.marks & (marks.AMOUNT | marks.SEVERAL):
+            continue
+        lacking |= strengths[at] < FOUND
+        unclear |= token.marks & marks.SEVERAL != 0
+        for earlier in side.tokens[:at]:
+            if earlier.marks & token.marks & marks.AMOUNT and not same_quantity(earlier, token):
+                ratio = max(earlier.value, token.value) / min(earlier.value, token.value)
+                is_total = token.marks & (marks.MASS | marks.VOLUME) and abs(ratio - items) < 0.03 * items
+                unclear |= ratio > 1.05 and not is_total
+    return unclear and lacking
+
+
+@compiled
+def _offers_other_storage(listing: Document, in_product: Array) -> bool:
+    """Whether the listing names other capacities beside the product's, as in "128GB/256GB/512GB"."""
+    agrees = differs = False
+    for at in range(len(listing.tokens)):
+        if listing.tokens[at].marks & marks.STORAGE and in_product[at] != ASIDE:
+            agrees |= in_product[at] >= FOUND
+            differs |= in_product[at] < FOUND
+    return agrees and differs
