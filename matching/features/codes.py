@@ -27,6 +27,8 @@ FEATURES = (
 )
 
 _LONGEST = 24
+_FIRST_LETTER = 2**15 - 1
+"""The bits of a token's `edges` that stand for its first letter."""
 
 
 @compiled
@@ -93,7 +95,9 @@ def _longest_stretch(own: Document, start: int, stop: int, other: Document) -> t
             continue
         anchor = int64(ours.start)
         for theirs in other.tokens:
-            if theirs.length == 0 or b[theirs.start] != a[anchor]:
+            if (theirs.edges & ours.edges & _FIRST_LETTER == 0) | (theirs.kind != DIGIT) or b[
+                theirs.start
+            ] != a[anchor]:
                 continue
             shift = int64(theirs.start) - anchor
             left = right = anchor

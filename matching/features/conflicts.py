@@ -15,25 +15,26 @@ _IDENTIFYING_CODE = 5
 
 
 @compiled
-def stated_marks(side: Document, strengths: Array) -> tuple[int, int]:
+def _stated_marks(side: Document, strengths: Array) -> tuple[int, int]:
     """The marks of the side's tokens that the other side has, and of those that it lacks."""
     found = missing = 0
     for at in range(len(side.tokens)):
         token = side.tokens[at]
-        if strengths[at] >= FOUND:
-            found |= token.marks
-        elif strengths[at] != ASIDE and token.field == TITLE:
-            missing |= token.marks
+        found |= token.marks * (strengths[at] >= FOUND)
+        missing |= token.marks * ((strengths[at] < FOUND) & (strengths[at] != ASIDE) & (token.field == TITLE))
     return found, missing
 
 
 @compiled
 def find_conflicts(
     listing: Document, product: Document, in_product: Array, in_listing: Array, sides: Record
-) -> int:
-    """The marks of the attributes in conflict. `sides` holds the pair's word and code features."""
-    found, only_listing = stated_marks(listing, in_product)
-    _, only_product = stated_marks(product, in_listing)
+) -> tuple[int, int]:
+    """The marks of the attributes in conflict, and those of the shared tokens.
+
+    `sides` holds the pair's word and code features.
+    """
+    found, only_listing = _stated_marks(listing, in_product)
+    found_in_listing, only_product = _stated_marks(product, in_listing)
     # Each side having a value of its own is a conflict. One side saying more than the other is not.
     conflicts = only_listing & only_product & marks.COMPARED
     conflicts &= ~(found & (marks.LENGTH | marks.FREQUENCY | marks.VOLTAGE | marks.POWER))
@@ -54,12 +55,14 @@ def find_conflicts(
         not shares_code and _is_accessory(product, in_listing, listing)
     ):
         conflicts |= marks.ACCESSORY
-    return conflicts
+    return conflicts, found | found_in_listing
 
 
 @compiled
 def _adds_edition(side: Document, strengths: Array, other: Document, shares_code: bool) -> bool:
     """Whether a name that both share goes on with an edition on this side alone: "Air" and "Air Mini"."""
+    if not side.record.marks & marks.EDITION:
+        return False
     for at in range(1, len(side.tokens)):
         token = side.tokens[at]
         adds = token.marks & marks.EDITION and 0 <= strengths[at] < FOUND and token.gap != APART
@@ -127,6 +130,8 @@ def _spells_initials(short: Document, long: Document) -> bool:
 @compiled
 def _is_accessory(side: Document, strengths: Array, other: Document) -> bool:
     """Whether this side sells something for the other: "battery for X" or "X battery" against "X"."""
+    if not side.record.marks & (marks.ACCESSORY | marks.FOR):
+        return False
     before = after = 0.0
     names_accessory = passed_for = is_named_so = False
     since_found = -1

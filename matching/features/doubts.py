@@ -1,21 +1,34 @@
 """Differences that the trees forgive too readily, because labelled data holds so few of them."""
 
-from matching.compiled import Array, compiled, int64
+from matching.compiled import Array, compiled, int64, kernel
 from matching.features.alignment import ASIDE, FOUND, same_quantity
+from matching.features.pairs import Comparison, strengths_of
 from matching.features.words import is_mentioned
+from matching.retrieval.pins import RETRIEVED
 from matching.text import marks
 from matching.text.characters import DIGIT, LETTER
-from matching.text.documents import Document, word_end
+from matching.text.documents import Document, Documents, document, word_end
 from matching.text.tokens import TITLE
 
+_NO_CHANCE = 0.05
 _MOST_REPLACED = 2
 _NAMING_CODE = 5
 _HARMLESS = marks.IGNORED | marks.WITH | marks.FOR | marks.TIMES | marks.NEW | marks.AMOUNT
 
 
+@kernel
+def add_doubts(listings: Documents, products: Documents, comparison: Comparison) -> None:
+    """Add to the conflicts of the scored pairs that stand a chance."""
+    for number in range(len(comparison.pairs)):
+        pair = comparison.pairs[number]
+        if pair.score > _NO_CHANCE or pair.evidence != RETRIEVED:
+            listing, product = document(listings, pair.listing), document(products, pair.row)
+            in_product, in_listing = strengths_of(comparison, number, listing, product)
+            pair.conflicts |= _find_doubts(listing, product, in_product, in_listing)
+
+
 @compiled
-def find_doubts(listing: Document, product: Document, in_product: Array, in_listing: Array) -> int:
-    """Marks to add to the pair's conflicts."""
+def _find_doubts(listing: Document, product: Document, in_product: Array, in_listing: Array) -> int:
     doubts, named = 0, _shares_name(product, in_listing) or _shares_name(listing, in_product)
     if not named and _replaces_a_word(listing, product, in_product, in_listing):
         doubts |= marks.WORDING

@@ -10,8 +10,7 @@ from matching.features import codes, words
 from matching.features.alignment import align
 from matching.features.codes import describe_codes
 from matching.features.columns import EITHER, HARMS, HELPS, Feature, row_type
-from matching.features.conflicts import find_conflicts, stated_marks
-from matching.features.doubts import find_doubts
+from matching.features.conflicts import find_conflicts
 from matching.features.packs import is_count_unsure, pack_factor
 from matching.features.words import describe_words
 from matching.retrieval.search import Candidates
@@ -114,8 +113,7 @@ def _compare_all(listings: Documents, products: Documents, comparison: Compariso
             describe_words(product, listing, in_listing, sides[1])
             describe_codes(listing, product, in_product, sides[0])
             describe_codes(product, listing, in_listing, sides[1])
-            pair.conflicts = find_conflicts(listing, product, in_product, in_listing, sides)
-            agreed = stated_marks(listing, in_product)[0] | stated_marks(product, in_listing)[0]
+            pair.conflicts, agreed = find_conflicts(listing, product, in_product, in_listing, sides)
             pair.pack_factor = pack_factor(listing.record, product.record, agreed)
             pair.count_unsure = is_count_unsure(listing.record, product.record, agreed)
             if pair.pack_factor == 1 and (listing.record.pack or product.record.pack):
@@ -126,7 +124,6 @@ def _compare_all(listings: Documents, products: Documents, comparison: Compariso
             _describe_both(sides[0], sides[1], out)
             _describe_attributes(pair, agreed, out)
             _describe_fields(pair, listing.record, product.record, out)
-            pair.conflicts |= find_doubts(listing, product, in_product, in_listing)
 
 
 @compiled
@@ -138,8 +135,9 @@ def _describe_order(
     for i in range(1, len(ours)):
         if in_product[i - 1] < 1:
             continue
+        wanted = ours[i - 1].hash
         for j in range(1, len(theirs)):
-            if ours[i - 1].hash == theirs[j - 1].hash:
+            if theirs[j - 1].hash == wanted:
                 in_order += ours[i].hash == theirs[j].hash
                 if in_product[i] == 0 and in_listing[j] == 0 and ours[i].kind == theirs[j].kind:
                     out.swapped_word = max(out.swapped_word, min(ours[i].weight, theirs[j].weight))

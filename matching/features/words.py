@@ -63,8 +63,8 @@ def describe_words(own: Document, other: Document, strengths: Array, out: Record
     total = exact = opening = opening_found = mentioned = 0.0
     last_found, seen = -1, 0
     for at in range(len(own.tokens)):
-        if strengths[at] >= FOUND and own.tokens[at].field == TITLE and own.tokens[at].weight > 0:
-            last_found = at
+        counts = (strengths[at] >= FOUND) & (own.tokens[at].field == TITLE) & (own.tokens[at].weight > 0)
+        last_found = at if counts else last_found
     out.found_before_for = np.nan
 
     for at in range(len(own.tokens)):
@@ -105,8 +105,10 @@ def describe_words(own: Document, other: Document, strengths: Array, out: Record
     out.opening_share = opening_found / (opening + 1e-6)
     described = other.record.described and mentioned + out.missing_unmentioned > 0
     out.mentioned_share = mentioned / (mentioned + out.missing_unmentioned) if described else np.nan
-    out.brand_found = _field_found(own, strengths, BRAND_FIELD)
-    out.mpn_found = _field_found(own, strengths, MPN_FIELD)
+    out.brand_found = out.mpn_found = np.nan
+    if own.record.letters > own.record.title_letters:
+        out.brand_found = _field_found(own, strengths, BRAND_FIELD)
+        out.mpn_found = _field_found(own, strengths, MPN_FIELD)
 
 
 @compiled

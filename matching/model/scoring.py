@@ -6,6 +6,7 @@ import numpy as np
 
 from matching.compiled import Array, Records
 from matching.features.columns import as_matrix
+from matching.features.doubts import add_doubts
 from matching.features.pairs import Comparison, compare
 from matching.features.rivals import describe_rivals, shortlist
 from matching.features.word_weights import describe_learned, word_keys
@@ -29,6 +30,7 @@ def score(model: Model, listings: Documents, products: Documents, candidates: Ca
     log_odds = np.minimum(comparison.pairs["first_score"], _PASSED_OVER)
     log_odds[chosen] = predict(model.second, levels, len(chosen))
     comparison.pairs["score"] = 1 / (1 + np.exp(-log_odds.astype(np.float64)))
+    add_doubts(listings, products, comparison)
     return comparison
 
 

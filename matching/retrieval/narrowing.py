@@ -8,7 +8,7 @@ from matching.retrieval.pins import RETRIEVED
 from matching.retrieval.search import Candidates
 from matching.text.offers import price_ratio
 
-_SHARE, _SHARE_PER_PLACE = 0.38, 0.06
+_SHARE, _SHARE_PER_PLACE = 0.42, 0.06
 """A product needs this share of the best one's promise, and more for each product ahead of it."""
 _RIVAL_SHARE = 0.8
 _PRICE_PULL = 0.35
