@@ -11,7 +11,7 @@ from workers.cache.blocks import Blocks
 from workers.cache.store import Edition, Head, Store
 from workers.kafka.cluster import Cluster
 from workers.kafka.reader import PartitionReader, header
-from workers.kafka.tables import LOAD_HEADER, MORE_FOLLOWS, Record, Table, written_at
+from workers.kafka.tables import LOAD_HEADER, MORE_FOLLOWS, Record, Table, describe_unusable, written_at
 from workers.metrics.catalogue import Metrics
 
 log = logging.getLogger(__name__)
@@ -150,7 +150,4 @@ class Copier(Generic[Record]):
         self._metrics.bad_records.labels(self._table.name).inc()
         self._bad_records += 1
         if self._bad_records <= BAD_RECORDS_LOGGED:
-            key = (message.key() or b"")[:200].decode(errors="replace")
-            log.warning(
-                "%s offset %d is unusable, so %r is left out: %s", self._topic, message.offset(), key, problem
-            )
+            log.warning("%s", describe_unusable(message, problem))

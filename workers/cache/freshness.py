@@ -45,6 +45,11 @@ class Freshness:
                 self._due = self._coming.popleft()[1]
             return self._due if now - self._seen_at <= BLIND_SECONDS else None
 
+    def newest(self) -> Edition | None:
+        """The last edition seen, due or not."""
+        with self._lock:
+            return self._newest()
+
     def _newest(self) -> Edition | None:
         return self._coming[-1][1] if self._coming else self._due
 

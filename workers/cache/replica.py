@@ -93,10 +93,14 @@ class Replica(Generic[Record, Built]):
         if due is None:
             raise NotReady(f"waiting for Kafka to report on the topic {self.topic}")
         if held is None or not held.head.edition.includes(due):
-            raise NotReady(
-                f"waiting for the current {self.table.name}: {self._redis_trouble or 'loading it'}"
-            )
+            raise self._behind()
         return held
+
+    def require_newest(self, head: Head) -> None:
+        """Raises NotReady if a later version has been seen, even one that is not due yet."""
+        newest = self._freshness.newest()
+        if newest and not head.edition.includes(newest):
+            raise self._behind()
 
     def at_least(self, version: int, stop: threading.Event) -> Held[Built]:
         """The current copy, waiting for `version` if that is on its way.
@@ -110,6 +114,9 @@ class Replica(Generic[Record, Built]):
                 raise NotReady("stopping")
             time.sleep(0.02)
         return held
+
+    def _behind(self) -> NotReady:
+        return NotReady(f"waiting for the current {self.table.name}: {self._redis_trouble or 'loading it'}")
 
     def _watch(self) -> None:
         # Kafka comes first, so that a worker that cannot reach it lets the job of copying go.

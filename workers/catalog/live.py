@@ -60,6 +60,7 @@ class LiveCatalog:
     def _current(self) -> tuple[int, Matcher]:
         head, matcher = self._replica.current()
         if matcher is None:
+            self._replica.require_newest(head)  # The first products may be on their way.
             raise NotReady(
                 f"waiting for a catalog: the topic {self._replica.topic} holds no products; "
                 "load one with `shelfmatch catalog load FILE`"

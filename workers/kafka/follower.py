@@ -9,7 +9,7 @@ from matching import InputError
 from workers.kafka.cluster import Cluster
 from workers.kafka.errors import KafkaFailure
 from workers.kafka.reader import PartitionReader, settled_ends
-from workers.kafka.tables import NewerFormat, Record, Table
+from workers.kafka.tables import NewerFormat, Record, Table, describe_unusable
 from workers.kafka.topics import MIN_TOMBSTONE_MS
 
 log = logging.getLogger(__name__)
@@ -40,17 +40,22 @@ class Follower(Generic[Record]):
             raise LostTrack(f"the topic {self._topic} was made anew; start this command again")
         if end > self._reader.position and time.time() - self._read_at > MIN_TOMBSTONE_MS / 1000:
             raise LostTrack(f"the topic {self._topic} was out of reach for an hour; start this command again")
+        unusable: dict[bytes, str] = {}
         for chunk in self._reader.read_to(end):
             for message in chunk:
+                key = message.key() or b""
+                unusable.pop(key, None)  # A record that has been replaced is no longer worth a warning.
                 try:
                     record = self._table.read(message)
                 except NewerFormat as refusal:
                     self._refusal = refusal
                     raise
                 if isinstance(record, InputError):
-                    log.warning("%s offset %d is left out: %s", self._topic, message.offset(), record)
+                    unusable[key] = describe_unusable(message, record)
                     record = None
-                yield message.key() or b"", record
+                yield key, record
+        for warning in unusable.values():
+            log.warning("%s", warning)
         self._read_at = time.time()
 
     def close(self) -> None:

@@ -57,6 +57,14 @@ def check_format(message: Message) -> None:
         )
 
 
+def describe_unusable(message: Message, problem: InputError) -> str:
+    key = (message.key() or b"")[:200].decode(errors="replace")
+    return (
+        f"{message.topic()} offset {message.offset()} is unusable, "
+        f"so {key!r} is left out until its next good record: {problem}"
+    )
+
+
 def record_headers(load: bytes | None = None) -> dict[str, bytes]:
     """The headers of a record that shelfmatch writes to a table."""
     return {FORMAT_HEADER: b"%d" % FORMAT, **({LOAD_HEADER: load} if load else {})}

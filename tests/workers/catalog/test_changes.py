@@ -4,6 +4,7 @@ import gc
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from matching import Catalog, InputError, Matcher, Product
 from matching.messages import encode_product
 from tests.installation import CAMERA, DRILL, FILLERS, KETTLE, PRODUCTS, eventually
+from workers.catalog.following import CatalogFollower
 from workers.catalog.loading import load_catalog
 from workers.kafka.tables import NewerFormat
 from workers.kafka.topics import create_topics
@@ -91,6 +93,18 @@ def test_a_bad_record_delists_its_key_and_stops_nothing(site, worker, built, cap
 
     edit(site, worker, b"camera", CAMERA)
     assert worker.metric("catalog_unreadable_products") == 0
+
+
+def test_commands_warn_only_of_bad_records_that_still_stand(site, caplog):
+    site.send(site.topics.catalog, b"camera", b"{oops")
+    site.load()
+    site.send(site.topics.catalog, b"kettle", b"{oops")
+
+    with closing(CatalogFollower(site.cluster)) as follower:
+        catalog = follower.current()
+
+    assert "camera" in catalog and "kettle" not in catalog
+    assert "'kettle' is left out" in caplog.text and "camera" not in caplog.text
 
 
 def test_a_record_of_a_newer_format_is_refused(site, worker):

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 from confluent_kafka import OFFSET_BEGINNING, TopicPartition
 
-from matching import ShelfmatchError
+from matching import Matcher, ShelfmatchError
 from tests.installation import CAMERA, KETTLE, eventually, failing_on, http_get
 from workers.stream.answers import MatcherBroken
 from workers.stream.inbox import Inbox
@@ -43,6 +43,24 @@ def test_without_a_catalog_the_worker_waits_and_says_so(site, caplog):
     site.load()
     assert [event["product_id"] for event in site.events()] == ["camera"]
     assert http_get(worker.worker.port, "/readyz")[0] == 200
+
+
+def test_while_its_first_catalog_is_indexed_the_worker_does_not_ask_for_one(site):
+    indexing, finish = threading.Event(), threading.Event()
+
+    def slow(catalog):
+        indexing.set()
+        finish.wait()
+        return Matcher(catalog)
+
+    worker = site.start_worker(matcher_for=slow, wait=False).worker
+    site.callback(finish.set)
+    eventually(lambda: "holds no products" in worker.readiness())
+
+    site.load()
+    eventually(indexing.is_set)
+    eventually(lambda: "holds no products" not in worker.readiness(), seconds=20)
+    assert worker.readiness() == "waiting for the current catalog: loading it"
 
 
 def test_no_message_stops_the_stream(site):
