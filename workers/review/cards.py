@@ -63,7 +63,7 @@ def sheet_of(desk: Desk, case: Case, query: str) -> Sheet:
     cards = [
         Card(
             explained[key],
-            _differences(explanation, explained[key]),
+            _differences(listing, explanation, explained[key]),
             _price_gap(listing, explained[key].product),
             key in standing.excluded,
         )
@@ -79,9 +79,14 @@ def _reasons(explanation: Explanation) -> list[str]:
     return [rule for rule in explanation.rules if not rule.startswith(lesser)]
 
 
-def _differences(explanation: Explanation, candidate: CandidateExplanation) -> list[Difference]:
+def _differences(
+    listing: Listing, explanation: Explanation, candidate: CandidateExplanation
+) -> list[Difference]:
     """Conflicts first, then whatever else the two state."""
     ours, theirs = explanation.attributes, candidate.attributes
+    brand = candidate.product.brand
+    if brand and re.search(rf"(?<!\w){re.escape(brand)}(?!\w)", listing.title, re.IGNORECASE):
+        ours = {"brand": [brand], **ours}  # Most listings have their brand only in the title.
     return [
         Difference(
             name, ", ".join(ours.get(name, ())), ", ".join(theirs.get(name, ())), name in candidate.conflicts

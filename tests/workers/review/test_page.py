@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
+from msgspec.structs import replace
 
 from matching import Catalog, InputError, Matcher
 from matching.files import read_verdicts, write_table
@@ -201,3 +202,14 @@ def test_a_row_number_is_never_a_verdicts_id(run, tmp_path, monkeypatch):
 def test_without_its_extra_the_command_says_what_to_install(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "waitress", None)
     assert "pip install 'shelfmatch[review]'" in run("review", 1).err
+
+
+@pytest.mark.parametrize(("title", "shown_as"), [("OVELIA Lumo 8 128GB", "same"), ("Lumo 8 128GB", "apart")])
+def test_a_brand_in_the_title_is_no_difference(events, tmp_path, title, shown_as):
+    branded = Matcher(Catalog(replace(product, brand="Ovelia") for product in CATALOG))
+    desk = Desk(branded, FileStore(tmp_path / "verdicts.csv"), limit=100, audit_size=0)
+    FileFeed(desk, [replace(event, status="review") for event in events(title)])
+
+    page = visitor(desk).get("/").text
+
+    assert set(re.findall(r'class="(\w+)">\s*<span>brand<', page)) == {shown_as}
