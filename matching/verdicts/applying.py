@@ -35,12 +35,30 @@ def match_under(verdicts: Verdicts, listings: Sequence[Listing], shelf: Shelf, a
                 pin(pins, at, rows[product_id], EXCLUDED)
 
     matches = answer(listings, pins)
+    _hold_back_runners_up(matches, [at for at in pins if at in judged], listings, answer)
     for at in lapsed:
         matches[at] = replace(matches[at], status="review", reason="lapsed", product_id=None, related=None)
     for at in in_no_entry:
         ruled_out = [Candidate(candidate.product_id, 0.0) for candidate in matches[at].candidates]
         matches[at] = Match("unmatched", None, 0.0, "verdict", ruled_out, None, matches[at].left_block)
     return matches
+
+
+def _hold_back_runners_up(
+    matches: list[Match], pinned: Sequence[int], listings: Sequence[Listing], answer: Answer
+) -> None:
+    """Rejecting one of two tied products does not prove the other: the title may fit neither for sure."""
+    promoted = [at for at in pinned if _named(matches[at]) and matches[at].reason != "verdict"]
+    if promoted:
+        for at, unaided in zip(promoted, answer([listings[at] for at in promoted], {}), strict=True):
+            if _named(unaided) != _named(matches[at]):
+                matches[at] = replace(
+                    matches[at], status="review", reason="ambiguous", product_id=None, related=None
+                )
+
+
+def _named(match: Match) -> str | None:
+    return match.related.product_id if match.related else match.product_id
 
 
 def _outdated_titles(
@@ -68,7 +86,7 @@ def _outdated_titles(
 
     outdated: dict[int, set[str]] = {}
     for (at, title), is_same, product_id, match in zip(changed, same, products, unaided, strict=True):
-        named = match.related.product_id if match.related else match.product_id
+        named = _named(match)
         if not is_same and not (title == judged[at].title and named and named == product_id):
             outdated.setdefault(at, set()).add(title)
     return outdated

@@ -34,7 +34,7 @@ class Replay:
         self.root = root
         self.arguments = {"TARGETARCH": "amd64" if platform.machine() == "x86_64" else "arm64"}
         text = (CHECKOUT / "deploy/Dockerfile").read_text()
-        text = re.sub(r"(?<=[ =])/(opt|var)/", rf"{root}/\1/", re.sub(r"(?m)^#.*", "", text))
+        text = re.sub(r'(?<=[ ="])/(opt|var)/', rf"{root}/\1/", re.sub(r"(?m)^#.*", "", text))
         self.stages = {}
         for stage in text.split("\nFROM ")[1:]:
             heading, *steps = filter(None, stage.splitlines())

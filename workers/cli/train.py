@@ -108,9 +108,7 @@ def train(
     additions = training.Additions.of(sets, words, learn or (), rows)
     for labelled in sets:
         if base and labelled.name in base.trained_on:
-            say(
-                f"warning: the starting model has learned from {labelled.name}, so its figures will flatter it"
-            )
+            say(f"warning: the starting model knows {labelled.name}, so its figures will flatter it")
     with status_line() as show:
         result = training.train(
             sets, base=base, rules=words, precision=precision, additions=additions, progress=show

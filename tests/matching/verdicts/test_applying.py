@@ -135,3 +135,10 @@ def test_a_decision_about_a_new_title_does_not_revive_the_old_ones(matcher):
 
 def test_a_verdict_with_no_title_holds_for_any(matcher):
     assert answer(matcher, decided((None, "is", "tea")), R50) == ("matched", "verdict", "tea")
+
+
+def test_rejecting_one_of_two_tied_products_does_not_match_the_other():
+    twins = Matcher(Catalog(Product(colour, f"Mirel Slate 11 64GB {colour}") for colour in ("black", "blue")))
+    vague, plain = "Mirel Slate 11 64GB", "Mirel Slate 11 64GB blue"
+    assert answer(twins, decided((vague, "is_not", "black")), vague) == ("review", "ambiguous", None)
+    assert answer(twins, decided((plain, "is_not", "black")), plain) == ("matched", "model", "blue")
