@@ -15,7 +15,7 @@ from matching.training.adaptation import adapt
 from matching.training.additions import Additions
 from matching.training.groups import group_of, with_families
 from matching.training.scratch import train_from_scratch
-from matching.training.thresholds import LOWEST, Threshold, pick_threshold
+from matching.training.thresholds import LOWEST, Threshold, keep_precision, pick_threshold
 
 _FOLDS = 4
 _ENOUGH_HELD_OUT = 4000
@@ -70,6 +70,9 @@ def train(
     else:
         sizes = {labelled.name: len(labelled.labels) for labelled in sets}
         model = replace(fit(sets, progress), trained_on=(base.trained_on if base else {}) | sizes)
+        if base and not precision:
+            model = replace(model, threshold=keep_precision(after, measure(before).precision, base.threshold))
+            after = [o if o.match.confidence >= model.threshold else replace(o, answer=None) for o in after]
     threshold = pick_threshold(lenient, precision, DEFAULT_THRESHOLD) if precision else None
     return Training(
         replace(model, threshold=threshold.value) if threshold else model,

@@ -11,6 +11,8 @@ from matching.evaluation import Outcome
 
 LOWEST = 0.5
 _CAUTIOUS = 0.99
+_MOST_RAISED = 0.96
+"""Beyond this, one wrong label among a few would cost most of the recall."""
 _CERTAINTY = 0.9
 """How sure it must be that the true precision is at least the wanted one."""
 
@@ -24,6 +26,17 @@ class Threshold(NamedTuple):
     """Held-out answers at this threshold, and how many were right."""
     answers_needed: int
     """How many held-out answers, all right, it takes to show the wanted precision."""
+
+
+def keep_precision(after: Sequence[Outcome], precision: float | None, threshold: float) -> float:
+    """Raise `threshold` until the answers are as precise as before, so that recall does not cost it."""
+    judged = [(o.match.confidence, o.answer_is_right) for o in after if o.answer_is_right is not None]
+    while precision and threshold < _MOST_RAISED:
+        right = [is_right for confidence, is_right in judged if confidence >= threshold]
+        if sum(right) >= precision * len(right):
+            break
+        threshold = round(threshold + 0.005, 4)
+    return threshold
 
 
 def pick_threshold(outcomes: Sequence[Outcome], precision: float, default: float) -> Threshold:

@@ -8,7 +8,7 @@ from matching.evaluation import RANKS, Outcome, answer_labels, measure
 from matching.files import read_labels
 from matching.training import train
 from matching.training.groups import group_of, with_families
-from matching.training.thresholds import pick_threshold
+from matching.training.thresholds import keep_precision, pick_threshold
 
 
 def labelled(data_folder, name):
@@ -73,3 +73,12 @@ def test_pairs_that_link_two_ids_keep_them_in_one_fold(catalog):
     labels = [Label(Listing("x"), frozenset(right), complete=False) for right in rights]
     first, second, third, other = map(group_of, with_families(LabelledSet("pairs", catalog, labels)).labels)
     assert first == second == third != other
+
+
+def test_the_threshold_rises_only_when_precision_fell():
+    outcomes = calibrated_outcomes(5000, 0)
+    assert keep_precision(outcomes, 0.9, 0.89) == 0.89
+    raised = keep_precision(outcomes, 0.99, 0.89)
+    kept = [o.answer_is_right for o in outcomes if o.match.confidence >= raised]
+    assert 0.89 < raised < 0.96
+    assert sum(kept) / len(kept) >= 0.99
