@@ -51,6 +51,8 @@ def test_tail_shows_recent_events_and_then_new_ones_as_plain_text(site):
 
     command = [sys.executable, "-m", "workers", "tail", "-n", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    # A shell's background jobs ignore SIGINT, and the child would inherit that from this process.
+    site.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
     following = site.enter_context(subprocess.Popen(command, env=site.env, text=True, **pipes))
     site.callback(following.kill)
     assert "waiting for events" in following.stderr.readline()
