@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.listings import SETS, read_split
+from benchmarks.timing import print_table
 from matching import LabelledSet, Matcher, Model
 from matching.evaluation import RANKS, Scores, answer_labels, format_share, measure
 from matching.training import train
@@ -15,13 +16,13 @@ _MODELS = Path("build", "left-out")
 
 
 def run_bundled(names: Sequence[str]) -> None:
-    _print_table("The bundled model", {name: _test(Model.bundled(), name) for name in names})
+    _print_scores("The bundled model", {name: _test(Model.bundled(), name) for name in names})
 
 
 def run_left_out(names: Sequence[str]) -> None:
-    _print_table("Each set left out of training", {name: _test(left_out(name), name) for name in names})
+    _print_scores("Each set left out of training", {name: _test(left_out(name), name) for name in names})
     adapted = {name: train([_few_labels(name)], base=left_out(name)).model for name in names}
-    _print_table(
+    _print_scores(
         f"The same, with {FEW_LABELS} of its labels", {name: _test(adapted[name], name) for name in names}
     )
 
@@ -48,8 +49,9 @@ def _test(model: Model, name: str) -> Scores:
     )
 
 
-def _print_table(heading: str, scores: dict[str, Scores]) -> None:
-    print(f"\n## {heading}\n\n| | {' | '.join(scores)} |\n|{'---|' * (len(scores) + 1)}")
-    for figure, field in (("Best F1", "best_f1"), ("Precision", "precision"), ("Recall", "recall")):
-        shares = (format_share(getattr(each, field)) for each in scores.values())
-        print(f"| {figure} | {' | '.join(shares)} |", flush=True)
+def _print_scores(title: str, scores: dict[str, Scores]) -> None:
+    figures = (("Best F1", "best_f1"), ("Precision", "precision"), ("Recall", "recall"))
+    rows = (
+        [name, *(format_share(getattr(each, field)) for each in scores.values())] for name, field in figures
+    )
+    print_table(title, ["", *scores], rows)

@@ -49,3 +49,8 @@ class Match(Struct, frozen=True, gc=False):
     """Whether the whole catalog was searched, and not only the listing's category."""
     similar: list[Candidate] | None = None
     """For `unmatched`, when asked for: comparable products, with a likeness from 0 to 1. Never a match."""
+
+    @property
+    def identified(self) -> str | None:
+        """The product that the listing surely is, whether or not its price can be compared."""
+        return self.related.product_id if self.related else self.product_id

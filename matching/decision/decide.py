@@ -38,11 +38,11 @@ def decide(
         best, runner_up = rank(pairs, out.rows[which[searched]], out.scores[which[searched]])
 
         decision.row = decision.repack_row = decision.relation = NONE
-        decision.status, decision.reason, decision.vetoes = outcomes.UNMATCHED, outcomes.NO_CANDIDATE, 0
+        decision.status, decision.reason = outcomes.UNMATCHED, outcomes.NO_CANDIDATE
         if best >= 0:
             pair, product = pairs[best], products[pairs[best].row]
             policy = policies[product.block]
-            decision.row, decision.vetoes, decision.pack_factor = pair.row, pair.vetoes, pair.pack_factor
+            decision.row, decision.pack_factor = pair.row, pair.pack_factor
             if _identify(pairs, best, runner_up, policy, decision):
                 says_more = pair.evidence not in (SAME_MPN, SETTLED) and sides[best, 0].missing_rarest > 0
                 check_offer(listing, product, policy, says_more, decision)
@@ -93,15 +93,7 @@ def _identify(pairs: Records, best: int, runner_up: float, policy: Record, decis
     elif tied:
         decision.reason = outcomes.AMBIGUOUS
     elif pair.score >= policy.match_threshold:
-        decision.reason = (
-            outcomes.BY_VERDICT
-            if pair.evidence == SETTLED
-            else outcomes.BY_GTIN
-            if pair.evidence == SAME_GTIN
-            else outcomes.BY_MPN
-            if pair.evidence == SAME_MPN
-            else outcomes.BY_MODEL
-        )
+        decision.reason = _reason_for(pair.evidence)
         return True
     elif pair.evidence == SAME_GTIN:
         decision.reason = outcomes.CONFLICT
@@ -111,6 +103,15 @@ def _identify(pairs: Records, best: int, runner_up: float, policy: Record, decis
             outcomes.BY_MODEL,
         )
     return False
+
+
+@compiled
+def _reason_for(evidence: int) -> int:
+    if evidence == SETTLED:
+        return outcomes.BY_VERDICT
+    if evidence == SAME_GTIN:
+        return outcomes.BY_GTIN
+    return outcomes.BY_MPN if evidence == SAME_MPN else outcomes.BY_MODEL
 
 
 @compiled

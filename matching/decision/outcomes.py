@@ -22,7 +22,6 @@ NONE = -1
 
 OUTCOME = np.dtype(
     [
-        ("vetoes", np.int64),  # the primary attributes in conflict with `row`
         ("pack_factor", np.float64),
         ("row", np.int32),  # the product that the decision is about, or NONE
         ("repack_row", np.int32),  # a product that the listing may be another pack of, or NONE
@@ -75,7 +74,7 @@ _STATUS_NAMES, _REASON_NAMES = np.array(STATUSES, object), np.array(REASONS, obj
 
 
 def _related(decision: Records, product_ids: Array, price: float) -> Related:
-    _, factor, row, _, _, _, relation, _ = decision.item()
+    factor, row, _, _, _, relation, _ = decision.item()
     if relation != OTHER_PACK:
         return Related(product_ids[row], RELATIONS[relation])
     comparable = round(price / factor, 4) if price == price else None

@@ -28,7 +28,7 @@ class Outcome:
         cls, label: Label, match: Match, retrieved: Sequence[str] = (), *, related: bool = False
     ) -> "Outcome":
         """With `related`, the product of a `related` event counts as an answer too."""
-        answer = match.related.product_id if related and match.related else match.product_id
+        answer = match.identified if related else match.product_id
         return cls(label, match, answer, not label.right.isdisjoint(retrieved))
 
     def is_right(self, product_id: str) -> bool | None:

@@ -20,6 +20,7 @@ from matching.records import Listing
 from matching.retrieval.shelf import Shelf
 from matching.text import marks
 from matching.text.documents import Document, Documents
+from matching.text.spelling import letters_of, tokens_of
 
 _MOST_INFLUENCES = 8
 _SLIGHTEST = 0.1
@@ -80,11 +81,8 @@ def _read_accessory(model: Model, answered: Answered) -> AccessoryReading | None
 
 
 def _document(documents: Documents, index: int) -> Document:
-    record = documents.records[index]
-    tokens = documents.tokens[record["first_token"] :][: record["tokens"]]
-    return Document(
-        record, tokens, documents.letters[record["first_letter"] :][: record["letters"]], tokens[:0]
-    )
+    tokens = tokens_of(documents, index)
+    return Document(documents.records[index], tokens, letters_of(documents, index), tokens[:0])
 
 
 def _influences(model: Model, levels: Array, values: Array) -> list[Influence]:

@@ -12,9 +12,7 @@ from matching.text.tokens import JOINED
 
 def spell_tokens(documents: Documents, number: int) -> list[str]:
     """The folded letters of each token of one document."""
-    record = documents.records[number]
-    letters = documents.letters[record["first_letter"] :][: record["letters"]]
-    text = letters.astype("<i4").tobytes().decode("utf-32-le", "replace")
+    text = letters_of(documents, number).astype("<i4").tobytes().decode("utf-32-le", "replace")
     tokens = tokens_of(documents, number)[["start", "length", "number"]].tolist()
     return [_with_point(text[start : start + length], number) for start, length, number in tokens]
 
@@ -27,6 +25,11 @@ def tokens_of(documents: Documents, number: int) -> np.ndarray:
     record = documents.records[number]
     tokens: np.ndarray = documents.tokens[record["first_token"] :][: record["tokens"]]
     return tokens
+
+
+def letters_of(documents: Documents, number: int) -> np.ndarray:
+    record = documents.records[number]
+    return documents.letters[record["first_letter"] :][: record["letters"]]
 
 
 def spell_words(documents: Documents, number: int) -> Iterator[str]:

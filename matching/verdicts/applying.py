@@ -48,17 +48,13 @@ def _hold_back_runners_up(
     matches: list[Match], pinned: Sequence[int], listings: Sequence[Listing], answer: Answer
 ) -> None:
     """Rejecting one of two tied products does not prove the other: the title may fit neither for sure."""
-    promoted = [at for at in pinned if _named(matches[at]) and matches[at].reason != "verdict"]
+    promoted = [at for at in pinned if matches[at].identified and matches[at].reason != "verdict"]
     if promoted:
         for at, unaided in zip(promoted, answer([listings[at] for at in promoted], {}), strict=True):
-            if _named(unaided) != _named(matches[at]):
+            if unaided.identified != matches[at].identified:
                 matches[at] = replace(
                     matches[at], status="review", reason="ambiguous", product_id=None, related=None
                 )
-
-
-def _named(match: Match) -> str | None:
-    return match.related.product_id if match.related else match.product_id
 
 
 def _outdated_titles(
@@ -86,7 +82,7 @@ def _outdated_titles(
 
     outdated: dict[int, set[str]] = {}
     for (at, title), is_same, product_id, match in zip(changed, same, products, unaided, strict=True):
-        named = _named(match)
+        named = match.identified
         if not is_same and not (title == judged[at].title and named and named == product_id):
             outdated.setdefault(at, set()).add(title)
     return outdated

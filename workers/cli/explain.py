@@ -70,7 +70,7 @@ def explain(
 
 def _lines(title: str, explanation: "Explanation") -> Iterator[str]:
     match = explanation.match
-    product_id = match.related.product_id if match.related else match.product_id
+    product_id = match.identified
     yield f"Listing  {title}"
     yield f"         {_attributes(explanation.attributes)}"
     yield f"Answer   {match.status}{f' to {product_id}' if product_id else ''} (reason: {match.reason})"
