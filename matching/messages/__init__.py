@@ -1,6 +1,6 @@
 """The JSON that scrapers, product systems and pricing systems exchange with shelfmatch."""
 
-from matching.messages.events import Event, Source, decode_event, encode_event, match_event, withdrawal_event
+from matching.messages.events import WITHDRAWN, Event, Source, decode_event, encode_event, match_event
 from matching.messages.keys import event_key, parse_event_key
 from matching.messages.limits import MAX_RECORD_BYTES, Refusal, UnusableRecordError
 from matching.messages.listings import LISTING_FIELDS, decode_listing, listing_from_mapping
@@ -10,6 +10,7 @@ __all__ = [
     "LISTING_FIELDS",
     "MAX_RECORD_BYTES",
     "PRODUCT_FIELDS",
+    "WITHDRAWN",
     "Event",
     "Refusal",
     "Source",
@@ -24,5 +25,4 @@ __all__ = [
     "match_event",
     "parse_event_key",
     "product_from_mapping",
-    "withdrawal_event",
 ]

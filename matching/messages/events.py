@@ -46,7 +46,9 @@ class _Versioned(Struct):
     schema: int
 
 
-_WITHDRAWN = Match("unmatched", None, 0.0, "withdrawn", [])
+WITHDRAWN = Match("unmatched", None, 0.0, "withdrawn", [])
+"""The answer to a tombstone."""
+
 _decode = msgspec.json.Decoder(Event).decode
 
 encode_event = msgspec.json.Encoder().encode
@@ -82,19 +84,6 @@ def match_event(
         listing.received,
         match.similar,
     )
-
-
-def withdrawal_event(
-    seller: str,
-    listing_id: str,
-    model: str,
-    catalog_version: int | None = None,
-    source: Source | None = None,
-    record_time: datetime | None = None,
-) -> Event:
-    """The answer to a tombstone. Its `listing` is null."""
-    gone = Listing(title="", id=listing_id, seller=seller)
-    return match_event(gone, _WITHDRAWN, model, catalog_version, source, record_time)
 
 
 def decode_event(payload: bytes) -> Event:

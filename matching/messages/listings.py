@@ -40,7 +40,7 @@ LISTING_FIELDS: tuple[str, ...] = ListingMessage.__struct_fields__
 _IDENTIFYING = ("id", "url", "seller")
 _decode = msgspec.json.Decoder(ListingMessage).decode
 _REPLACEMENT = "\ufffd".encode()
-_NEWLINE, _RETURN, _BRACKET = b"\n\r["
+_NEWLINE, _RETURN, _BRACKET, _BRACE = b"\n\r[{"
 
 
 def decode_listing(payload: bytes, default_id: str | None = None) -> Listing:
@@ -57,7 +57,7 @@ def decode_listing(payload: bytes, default_id: str | None = None) -> Listing:
             payload.decode()
     except (ValueError, RecursionError):
         return listing_from_mapping(decode_object(payload), default_id)
-    nested = _BRACKET in payload or payload.rfind(b"{") > 0
+    nested = _BRACKET in payload or payload.rfind(_BRACE) > 0
     if nested and payload.count(b"[") + payload.count(b"{") > MAX_DEPTH:
         decode_object(payload)  # Only parsing tells nesting from brackets in a text.
     if _NEWLINE in payload or _RETURN in payload:

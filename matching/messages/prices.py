@@ -23,6 +23,7 @@ _LETTER = r"[^\W\d_]"
 
 _PLAIN = re.compile(r"[0-9]{1,12}(?:\.[0-9]{1,2})?|[0-9](?:\.[0-9]+)?[eE][-+]?[0-9]{1,2}")
 _NUMBER = re.compile(r"(?:(?<![\w.,])[.,](?=\d\d(?!\d)))?\d+(?:[.,'’]\d+| \d{3}(?!\d))*")
+_DECIMAL = re.compile(r"(.*)([.,])(\d+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,'’ ])(?:\d{3}\1)*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3}")
 _SIGN = "|".join(
     map(re.escape, sorted((sign for sign in SIGNS if not sign.isalpha()), key=len, reverse=True))
@@ -41,71 +42,82 @@ _HARMLESS = frozenset(price_words.listed(price_words.HARMLESS))
 _ALSO_WORDS = frozenset(["all", "bob", "cup", "gel", "mad", "mop", "pen", "top", "try"])
 
 
-class Price(NamedTuple):
-    amount: float | None
-    currency: str | None
-    unreadable: tuple[str, ...] = ()
-    """Which of `price` and `currency` were given and could not be read."""
+Price = tuple[float | None, str | None, tuple[str, ...]]
+"""An amount, an ISO code, and which of `price` and `currency` were given and could not be read."""
 
 
-@lru_cache(maxsize=32_768)
 def read_price(price: str | float | None, currency: str | None = None) -> Price:
-    """The amount and ISO code that a record's `price` and `currency` state together."""
-    possible = currencies_of(currency) if currency else frozenset()
-    unreadable = ("currency",) if currency and not possible else ()
-    if price is None or price == "":
-        return Price(None, _only(possible), unreadable)
+    """What a record's `price` and `currency` state together."""
+    possible, code, unreadable = _stated(currency)
+    if isinstance(price, str):
+        if not price:
+            return None, code, unreadable
+        price, code = (float(price), code) if _PLAIN.fullmatch(price) else _read_text(price, possible)
+    elif price is None:
+        return None, code, unreadable
+    if price is None or not 0.0 < price < MAX_PRICE:
+        return None, code, ("price", *unreadable)
+    return float(price), code, unreadable
 
-    amount: float | None
-    if not isinstance(price, str):
-        amount = price
-    elif _PLAIN.fullmatch(price):
-        amount = float(price)
-    else:
-        amount, possible = _read_text(price, possible)
-    if amount is None or not 0 < amount < MAX_PRICE:
-        return Price(None, _only(possible), ("price", *unreadable))
-    return Price(float(amount), _only(possible), unreadable)
+
+@lru_cache(maxsize=256)
+def _stated(currency: str | None) -> tuple[frozenset[str], str | None, tuple[str, ...]]:
+    possible = currencies_of(currency) if currency else frozenset()
+    return possible, _only(possible), ("currency",) if currency and not possible else ()
 
 
 def _only(currencies: frozenset[str]) -> str | None:
     return next(iter(currencies)) if len(currencies) == 1 else None
 
 
-def _read_text(text: str, stated: frozenset[str]) -> tuple[float | None, frozenset[str]]:
-    """The one amount in the text, and the currencies that it can be in."""
+class _Setting(NamedTuple):
+    """What the text around a number says of it."""
+
+    currencies: frozenset[str]
+    code: str | None
+    printed: bool
+    """A currency sign stood beside the number, so a shop wrote it and not a program."""
+    sign_first: bool
+
+
+def _read_text(text: str, stated: frozenset[str]) -> tuple[float | None, str | None]:
+    """The one amount in the text, and its currency."""
     if len(text) > _LONGEST_TEXT:
-        return None, stated
+        return None, _only(stated)
     former = []
-    if (parts := _split(text)) is None:
+    if (parts := _split(text, stated)) is None:
         text = _plain_characters(text)
         former = _FORMER_PRICE.findall(text)
-        if (parts := _split(_without_asides(text))) is None:
-            return None, stated
-    number, signs, sign_first = parts
-    possible = (stated or ISO_CODES).intersection(*signs) if signs else stated
-    if signs and not possible:
-        return None, possible
-    amount, *higher = (
-        _read_number(each, possible, printed=bool(signs), sign_first=sign_first) for each in (number, *former)
-    )
-    # A "former" price that is not higher means that its word belonged to the other number.
-    is_believable = amount is not None and all(old is not None and old > amount for old in higher)
-    return (amount if is_believable else None), possible
+        if (parts := _split(_without_asides(text), stated)) is None:
+            return None, _only(stated)
+    number, setting = parts
+    amount = _read_number(number, setting)
+    if amount is None or (setting.printed and not setting.currencies):
+        return None, setting.code
+    for old in former:
+        # A "former" price that is not higher means that its word belonged to the other number.
+        if (_read_number(old, setting) or 0) <= amount:
+            return None, setting.code
+    return amount, setting.code
 
 
-def _split(text: str) -> tuple[str, list[frozenset[str]], bool] | None:
-    """A text's only number, what its signs mean, and whether one stands first. None if there is more."""
+def _split(text: str, stated: frozenset[str]) -> tuple[str, _Setting] | None:
+    """A text's only number, and its setting. None if there is more in the text."""
     found = _NUMBER.search(text)
-    if found is None:
-        return None
-    before, after = _signs(text[: found.start()]), _signs(text[found.end() :])
-    if before is None or after is None:
-        return None
-    return found[0], before + after, bool(before)
+    if found and (setting := _setting(text[: found.start()], text[found.end() :], stated)):
+        return found[0], setting
+    return None
 
 
 @lru_cache(maxsize=1024)
+def _setting(before: str, after: str, stated: frozenset[str]) -> _Setting | None:
+    first, last = _signs(before), _signs(after)
+    if first is None or last is None:
+        return None
+    possible = (stated or ISO_CODES).intersection(*first, *last) if first or last else stated
+    return _Setting(possible, _only(possible), printed=bool(first or last), sign_first=bool(first))
+
+
 def _signs(text: str) -> list[frozenset[str]] | None:
     """What each currency sign in the text can mean. None if anything else there could change the price."""
     signs = []
@@ -134,33 +146,36 @@ def _without_asides(text: str) -> str:
     return _SIGN_AS_POINT.sub(r",\1 €", text)
 
 
-def _read_number(number: str, currencies: frozenset[str], *, printed: bool, sign_first: bool) -> float | None:
-    """`printed` says that a currency sign stood beside the number, so a shop wrote it and not a program."""
-    if sign_first and " " in number and not currencies.isdisjoint(("GBP", "USD")):
+def _read_number(number: str, setting: _Setting) -> float | None:
+    currencies = setting.currencies
+    if setting.sign_first and " " in number and not currencies.isdisjoint(("GBP", "USD")):
         return None  # "$199 299" is two prices.
-    mark_at = max(number.rfind("."), number.rfind(","))
-    if mark_at < 0 or number.count(number[mark_at]) > 1:
-        return _read_whole(number)
-    whole, mark, fraction = number[:mark_at], number[mark_at], number[mark_at + 1 :]
-    if not fraction.isdecimal():
-        return None
-    if _GROUPED.fullmatch(number):  # 1,299 or 1.299
-        if _groups_thousands(mark, currencies, printed=printed, sign_first=sign_first):
+    found = _DECIMAL.fullmatch(number)
+    if found is None:
+        whole = _digits(number)
+        return float(whole) if whole else None
+    whole, mark, fraction = found.groups()
+    if mark in whole:
+        whole, fraction = number, ""
+    elif len(fraction) == 3 and _GROUPED.fullmatch(number):  # 1,299 or 1.299
+        if _groups_thousands(mark, setting):
             return float(whole + fraction)
         if not (currencies and currencies <= THREE_DECIMALS):
             return None
-    units = _read_whole(whole or "0")
-    return None if units is None else float(f"{units:.0f}.{fraction}")
+    whole = _digits(whole or "0")
+    return float(f"{whole}.{fraction}") if whole else None
 
 
-def _read_whole(number: str) -> float | None:
-    if number.isdecimal():
-        return float(number)
-    return float(re.sub(r"\D", "", number)) if _GROUPED.fullmatch(number) else None
+def _digits(whole: str) -> str:
+    """A whole number without its group marks, or "" if they stand wrongly."""
+    if whole.isdecimal():
+        return whole
+    return "".join(filter(str.isdecimal, whole)) if _GROUPED.fullmatch(whole) else ""
 
 
-def _groups_thousands(mark: str, currencies: frozenset[str], *, printed: bool, sign_first: bool) -> bool:
+def _groups_thousands(mark: str, setting: _Setting) -> bool:
     """Whether the currency settles that the one mark before three digits is no decimal mark."""
+    currencies, _, printed, sign_first = setting
     if not currencies:
         return False
     if currencies <= NO_DECIMALS:

@@ -1,7 +1,7 @@
 """Writing records from a command, so that none fails unnoticed."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from confluent_kafka import KafkaError, KafkaException, Message, Producer
@@ -20,6 +20,16 @@ def produce(producer: Producer, topic: str, key: bytes | None, value: bytes | No
             return producer.produce(topic, value, key, **more)
         except BufferError:
             producer.poll(0.05)
+
+
+def produce_all(producer: Producer, topic: str, records: Iterable[tuple[bytes | None, bytes]]) -> None:
+    """Like `produce` for each key and value, at less cost."""
+    queue = producer.produce
+    for key, value in records:
+        try:
+            queue(topic, value, key)
+        except BufferError:
+            produce(producer, topic, key, value)
 
 
 def insist(call: Callable[[], object], seconds: float) -> None:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Literal
 
-from matching.messages import Source, UnusableRecordError, event_key
+from matching.messages import Source, UnusableRecordError, decode_listing, event_key
 from workers.kafka.cluster import Cluster
 from workers.kafka.reader import read_partition, settled_ends
 from workers.requests.sending import SETTLE_SECONDS, Requester
-from workers.stream.arrivals import read_listing
+from workers.stream.arrivals import withdrawn_listing
 from workers.stream.dead_letters import DeadLetter, decode_dead_letter
 
 Outcome = Literal["sent", "unusable", "cut", "superseded"]
@@ -60,8 +60,9 @@ def _event_key(letter: DeadLetter) -> bytes | None:
     # An unusable request holds a listing of unknown age, which must not pass for a new scrape.
     if letter.cut or letter.reason == "bad_request":
         return None
+    key, payload = (letter.key or "").encode(), letter.original()
     try:
-        listing = read_listing((letter.key or "").encode(), letter.original())
+        listing = withdrawn_listing(key) if payload is None else decode_listing(payload)
     except UnusableRecordError:
         return None
     return event_key(listing.seller, listing.id)

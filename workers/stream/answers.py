@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import compress
 
 from matching import Listing, Match, Matcher, ShelfmatchError
-from matching.messages import UnusableRecordError, encode_event, match_event, withdrawal_event
+from matching.messages import WITHDRAWN, UnusableRecordError, encode_event, match_event
 from matching.verdicts import Verdicts
 from workers.kafka.cluster import MAX_MESSAGE_BYTES
 from workers.settings import Topics
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 
 # What the client adds to a record's key and value when it measures it, with room to spare.
 RECORD_OVERHEAD = 100
+MAX_EVENT_BYTES = MAX_MESSAGE_BYTES - RECORD_OVERHEAD
 
 
 class MatcherBroken(ShelfmatchError):
@@ -25,10 +27,14 @@ class MatcherBroken(ShelfmatchError):
 
 @dataclass(slots=True)
 class Answers:
-    """The outcome of a batch. A withdrawn listing has None for its match."""
+    """The outcome of a batch: a match for each of `arrivals`, and the messages that get none."""
 
-    answered: list[tuple[Arrival, Match | None]] = field(default_factory=list)
-    refused: list[Refused] = field(default_factory=list)
+    arrivals: list[Arrival]
+    matches: list[Match]
+    refused: list[Refused]
+
+    def where(self, kept: Sequence[bool]) -> "Answers":
+        return Answers(list(compress(self.arrivals, kept)), list(compress(self.matches, kept)), self.refused)
 
 
 def prove_working(matcher: Matcher) -> None:
@@ -43,49 +49,51 @@ def prove_working(matcher: Matcher) -> None:
         ) from error
 
 
-def answer(arrivals: Sequence[Arrival], matcher: Matcher, verdicts: Verdicts) -> Answers:
+def answer(arrivals: list[Arrival], matcher: Matcher, verdicts: Verdicts) -> Answers:
     """Answers in order. A listing that makes the matcher raise is refused alone."""
     offers = [arrival.listing for arrival in arrivals if arrival.listing.title]
     try:
-        matches = iter(matcher.match(offers, verdicts) if offers else ())
+        matches = matcher.match(offers, verdicts) if offers else []
     except MemoryError:
         raise
     except Exception as error:
         return _isolate(arrivals, matcher, verdicts, error)
-    return Answers([(arrival, next(matches) if arrival.listing.title else None) for arrival in arrivals])
+    if len(offers) < len(arrivals):
+        of_offers = iter(matches)
+        matches = [next(of_offers) if arrival.listing.title else WITHDRAWN for arrival in arrivals]
+    return Answers(arrivals, matches, [])
 
 
-def _isolate(arrivals: Sequence[Arrival], matcher: Matcher, verdicts: Verdicts, error: Exception) -> Answers:
+def _isolate(arrivals: list[Arrival], matcher: Matcher, verdicts: Verdicts, error: Exception) -> Answers:
     if middle := len(arrivals) // 2:
-        first, second = (answer(half, matcher, verdicts) for half in (arrivals[:middle], arrivals[middle:]))
-        return Answers(first.answered + second.answered, first.refused + second.refused)
+        one, other = (answer(half, matcher, verdicts) for half in (arrivals[:middle], arrivals[middle:]))
+        return Answers(
+            one.arrivals + other.arrivals, one.matches + other.matches, one.refused + other.refused
+        )
     prove_working(matcher)
     [arrival] = arrivals
     where = arrival.source
     log.error("the matcher failed on partition %d offset %d: %r", where.partition, where.offset, error)
-    return Answers(refused=[arrival.refused(UnusableRecordError("matcher_error", repr(error)))])
+    return Answers([], [], [arrival.refused(UnusableRecordError("matcher_error", repr(error)))])
 
 
-def encode(answers: Answers, topics: Topics, model: str, catalog_version: int) -> Records:
-    """The records to publish. An event too large for Kafka moves from `answered` to `refused`."""
-    events: list[tuple[bytes | None, bytes]] = []
-    fitting = []
-    for pair in answers.answered:
-        arrival, match = pair
-        listing = arrival.listing
-        if match:
-            event = match_event(listing, match, model, catalog_version, arrival.source, arrival.received_at)
-        else:
-            event = withdrawal_event(
-                listing.seller, listing.id, model, catalog_version, arrival.source, arrival.received_at
-            )
-        value = encode_event(event)
-        if len(arrival.key) + len(value) <= MAX_MESSAGE_BYTES - RECORD_OVERHEAD:
-            events.append((arrival.key, value))
-            fitting.append(pair)
-        else:
-            problem = f"its event would have {len(value):,} bytes, too many for Kafka; send a smaller listing"
-            answers.refused.append(arrival.refused(UnusableRecordError("too_large", problem)))
-    answers.answered = fitting
+def encode(answers: Answers, topics: Topics, model: str, catalog_version: int) -> tuple[Records, Answers]:
+    """The records to publish, and the answers that they hold. An event too large for Kafka is refused."""
+    keys = [arrival.key for arrival in answers.arrivals]
+    events = [
+        encode_event(match_event(it.listing, match, model, catalog_version, it.source, it.received_at))
+        for it, match in zip(answers.arrivals, answers.matches, strict=True)
+    ]
+    if events and max(map(len, keys)) + max(map(len, events)) > MAX_EVENT_BYTES:
+        fits = [len(key) + len(event) <= MAX_EVENT_BYTES for key, event in zip(keys, events, strict=True)]
+        answers.refused += [
+            _too_large(answers.arrivals[at], events[at]) for at, ok in enumerate(fits) if not ok
+        ]
+        answers, keys, events = answers.where(fits), list(compress(keys, fits)), list(compress(events, fits))
     letters = [encode_dead_letter(topics.listings, refused) for refused in answers.refused]
-    return {topics.matches: events, topics.dead_letters: letters}
+    return {topics.matches: zip(keys, events, strict=True), topics.dead_letters: letters}, answers
+
+
+def _too_large(arrival: Arrival, event: bytes) -> Refused:
+    problem = f"its event would have {len(event):,} bytes, too many for Kafka; send a smaller listing"
+    return arrival.refused(UnusableRecordError("too_large", problem))

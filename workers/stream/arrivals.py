@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -48,16 +47,18 @@ class Arrival(Struct, gc=False):
 def read_arrivals(messages: Sequence[Message]) -> tuple[list[Arrival], list[Refused]]:
     """Each message ends in one of the two lists, in order. No content makes this raise."""
     arrivals, refused = [], []
+    milliseconds, written_at = 0, _time(0)
     message: Any  # The client's annotations allow None for what a delivered record always has.
     for message in messages:
-        source = Source(message.partition(), message.offset())
-        received_at = _time(message.timestamp()[1])
+        if (stamp := message.timestamp()[1]) != milliseconds:  # Neighbours mostly share theirs.
+            milliseconds, written_at = stamp, _time(stamp)
+        source, received_at = Source(message.partition(), message.offset()), written_at
         payload = message.value()
         try:
             request = _request(message) if message.headers() else None
             if request:
                 source, received_at = Source(source.partition, request.offset), request.received_at
-            listing = read_listing(message.key(), payload)
+            listing = withdrawn_listing(message.key()) if payload is None else decode_listing(payload)
         except UnusableRecordError as problem:
             refused.append(Refused(problem.with_traceback(None), source, received_at, message.key(), payload))
         else:
@@ -66,9 +67,8 @@ def read_arrivals(messages: Sequence[Message]) -> tuple[list[Arrival], list[Refu
     return arrivals, refused
 
 
-def read_listing(key: bytes | None, payload: bytes | None) -> Listing:
-    if payload is not None:
-        return decode_listing(payload)
+def withdrawn_listing(key: bytes | None) -> Listing:
+    """What a tombstone stands for."""
     if (parsed := parse_event_key(key)) is None:
         raise UnusableRecordError("bad_tombstone", "a tombstone's key must be <seller>/<listing id>")
     seller, listing_id = parsed
@@ -91,9 +91,5 @@ def _request(message: Message) -> Request | None:
 
 def _time(milliseconds: int) -> datetime:
     """A record may have no time, or one in the wrong unit."""
-    return _datetime(milliseconds) if 0 <= milliseconds < YEAR_9999_MS else datetime.now(UTC)
-
-
-@lru_cache(maxsize=256)
-def _datetime(milliseconds: int) -> datetime:
-    return datetime.fromtimestamp(milliseconds / 1000, UTC)
+    is_believable = 0 <= milliseconds < YEAR_9999_MS
+    return datetime.fromtimestamp(milliseconds / 1000, UTC) if is_believable else datetime.now(UTC)

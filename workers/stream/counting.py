@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 
+from matching.messages import WITHDRAWN
 from workers.metrics.catalogue import Metrics
 from workers.stream.answers import Answers
 from workers.stream.inbox import Batch
@@ -20,39 +21,43 @@ def count_batch(metrics: Metrics, batch: Batch, answers: Answers) -> None:
         metrics.dead_letters.labels(reason).inc(count)
 
     # A rematch says nothing about the scrapers, and must not make a silent seller look alive.
-    scrapes = [pair for pair in answers.answered if not pair[0].request]
-    metrics.requests.labels("answered").inc(len(answers.answered) - len(scrapes))
-    metrics.requests.labels("superseded").inc(
-        len(batch.messages) - len(answers.answered) - len(answers.refused)
-    )
+    is_scrape = [arrival.request is None for arrival in answers.arrivals]
+    scrapes = answers if all(is_scrape) else answers.where(is_scrape)
+    superseded = len(batch.messages) - len(answers.arrivals) - len(answers.refused)
+    metrics.requests.labels("answered").inc(len(answers.arrivals) - len(scrapes.arrivals))
+    metrics.requests.labels("superseded").inc(superseded)
+    _count_scrapes(metrics, scrapes, now)
 
-    outcomes = Counter(
-        [
-            (arrival.listing.seller, match.status, match.reason, match.left_block, arrival.listing.unreadable)
-            for arrival, match in scrapes
-            if match
-        ]
-    )
-    metrics.listings.labels("unmatched", "withdrawn").inc(len(scrapes) - outcomes.total())
-    metrics.miskeyed.inc(sum([arrival.key != arrival.message.key() for arrival, _ in scrapes]))
-    metrics.confidence.observe_all([match.confidence for _, match in scrapes if match])
+
+def _count_scrapes(metrics: Metrics, scrapes: Answers, now: float) -> None:
+    outcomes, confidences = [], []
+    unreadable: list[str] = []
+    miskeyed = left_their_block = 0
+    for arrival, match in zip(scrapes.arrivals, scrapes.matches, strict=True):
+        if arrival.key != arrival.message.key():
+            miskeyed += 1
+        if match is not WITHDRAWN:
+            outcomes.append((arrival.listing.seller, match.status, match.reason))
+            confidences.append(match.confidence)
+            unreadable += arrival.listing.unreadable
+            if match.left_block:
+                left_their_block += 1
+
+    metrics.listings.labels(WITHDRAWN.status, WITHDRAWN.reason).inc(len(scrapes.matches) - len(outcomes))
+    metrics.miskeyed.inc(miskeyed)
+    metrics.left_block.inc(left_their_block)
+    metrics.confidence.observe_all(confidences)
+    for name, count in Counter(unreadable).items():
+        metrics.unreadable_fields.labels(name).inc(count)
 
     by_reason: Counter[tuple[str, str]] = Counter()
     by_seller: Counter[tuple[str, str]] = Counter()
-    by_field: Counter[str] = Counter()
-    left_their_block = 0
-    for (seller, status, why, left_block, unreadable), count in outcomes.items():
-        by_reason[status, why] += count
+    for (seller, status, reason), count in Counter(outcomes).items():
+        by_reason[status, reason] += count
         by_seller[metrics.seller_label(seller), status] += count
-        left_their_block += left_block * count
-        for name in unreadable:
-            by_field[name] += count
-
-    metrics.left_block.inc(left_their_block)
     for labels, count in by_reason.items():
         metrics.listings.labels(*labels).inc(count)
     for labels, count in by_seller.items():
         metrics.seller_listings.labels(*labels).inc(count)
-        metrics.seller_last_seen.labels(labels[0]).set(now)
-    for name, count in by_field.items():
-        metrics.unreadable_fields.labels(name).inc(count)
+    for seller in {seller for seller, _ in by_seller}:
+        metrics.seller_last_seen.labels(seller).set(now)

@@ -18,6 +18,8 @@ from workers.settings import WorkerSettings
 log = logging.getLogger(__name__)
 
 PAUSED_POLL_SECONDS = 0.1
+# After this error the client leaves the partition unread until it is assigned anew.
+NO_START_OFFSET = "Failed to fetch committed offset"
 # The other protocol, `consumer`, needs Kafka 4 and takes these from the broker.
 CLASSIC_GROUP = {
     "group.protocol": "classic",
@@ -79,10 +81,12 @@ class Inbox:
         messages = self._consume(self._options.batch_size, self._options.batch_wait_ms / 1000)
         if not messages:
             return None
-        last = {message.partition(): message for message in messages}
-        batch = Batch(messages, {p or 0: (m.offset() or 0) + 1 for p, m in last.items()}, membership)
+        partitions: list[Any] = list(map(Message.partition, messages))
+        first = dict(zip(reversed(partitions), reversed(messages), strict=True))
+        last = dict(zip(partitions, messages, strict=True))
+        batch = Batch(messages, {p: offset_of(message) + 1 for p, message in last.items()}, membership)
         # After a revocation, some of it may be another worker's.
-        if self._lost_partitions or not self._is_unanswered(messages):
+        if self._lost_partitions or not self._is_unanswered(first):
             self.put_back(batch)
             return None
         return batch
@@ -117,16 +121,22 @@ class Inbox:
         if error.fatal() or error.code() in {KafkaError._FATAL, *NOT_AUTHORISED}:
             raise problem
         self._reminder.warn(str(problem), about=error.name())
+        if error.str().startswith(NO_START_OFFSET):
+            self._consumer.unsubscribe()
+            self._joined = False
 
-    def _is_unanswered(self, messages: list[Message]) -> bool:
-        """Around a rebalance the client can restart a partition from its beginning, so check it."""
-        first = {message.partition() or 0: offset_of(message) for message in reversed(messages)}
+    def _is_unanswered(self, first: dict[int, Message]) -> bool:
+        """Whether each partition's first message lies at or past what the group has committed.
+
+        librdkafka takes "a transaction is still committing this offset" for "there is no offset" if the
+        assignment changes while it asks, and then restarts the partition from its beginning.
+        """
         try:
             self._place(self._unplaced & first.keys())
         except KafkaException as exception:
             self._report(error_of(exception))
             return False
-        if all(offset >= self.positions.get(partition, math.inf) for partition, offset in first.items()):
+        if all(offset_of(message) >= self.positions.get(p, math.inf) for p, message in first.items()):
             return True
         self._reminder.warn(f"the client went back in {self.topic}; returning to the committed offsets")
         return False

@@ -85,7 +85,7 @@ class Loop:
 
         # 5. Make exactly one record of each message: an event or a dead letter.
         with stage("encode").time():
-            records = encode(answers, self.topics, matcher.version, version)
+            records, answers = encode(answers, self.topics, matcher.version, version)
 
         # 6. Publish the records and the batch's offsets together, or neither.
         with stage("commit").time():

@@ -10,7 +10,7 @@ from confluent_kafka import KafkaError, KafkaException, Producer, TopicPartition
 
 from workers.kafka.cluster import REQUEST_SECONDS, Cluster
 from workers.kafka.errors import NOT_AUTHORISED, UNANSWERED, KafkaFailure, error_of, failure
-from workers.kafka.writer import insist, produce
+from workers.kafka.writer import insist, produce_all
 from workers.stream.inbox import Batch
 
 log = logging.getLogger(__name__)
@@ -52,6 +52,9 @@ class Outbox:
                 "transaction.timeout.ms": TRANSACTION_TIMEOUT_MS,
                 # A transaction that starts while the last is being marked is told to try again.
                 "retry.backoff.ms": 10,
+                # The commit sends at once. A short linger would only make the client's thread spin.
+                "linger.ms": 500,
+                "delivery.report.only.error": True,
             }
         )
         try:
@@ -81,8 +84,7 @@ class Outbox:
         try:
             producer.begin_transaction()
             for topic, pairs in records.items():
-                for key, value in pairs:
-                    produce(producer, topic, key, value)
+                produce_all(producer, topic, pairs)
             # After a broker has gone, librdkafka can wait for ever here, whatever timeout it is given.
             _in_a_thread(finish).result(seconds)
         except KafkaException as exception:

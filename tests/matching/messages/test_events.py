@@ -5,9 +5,10 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from matching import Candidate, InputError, Match
+from matching import Candidate, InputError, Listing, Match
 from matching.messages import (
     MAX_RECORD_BYTES,
+    WITHDRAWN,
     Source,
     decode_event,
     decode_listing,
@@ -15,7 +16,6 @@ from matching.messages import (
     event_key,
     match_event,
     parse_event_key,
-    withdrawal_event,
 )
 from matching.messages.schemas import message_schemas
 
@@ -57,7 +57,9 @@ def test_scraped_at_comes_before_the_record_s_time():
 
 
 def test_a_withdrawal_is_unmatched():
-    event = json.loads(encode_event(withdrawal_event("a", "1", "m", 1, Source(0, 5), NOON)))
+    event = json.loads(
+        encode_event(match_event(Listing("", "1", "a"), WITHDRAWN, "m", 1, Source(0, 5), NOON))
+    )
     assert (event["status"], event["reason"], event["listing"]) == ("unmatched", "withdrawn", None)
     jsonschema.validate(event, message_schemas()["event"])
 

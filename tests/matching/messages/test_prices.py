@@ -99,7 +99,7 @@ def test_every_locale_s_grouping_reads_back(cents, marks, shape):
 
 @given(st.text() | st.text("0159٣.,' €$-%(/)e", max_size=14))
 def test_any_text_gives_a_positive_price_or_none(text):
-    amount = read_price(text).amount
+    amount, *_ = read_price(text)
     assert amount is None or 0 < amount < 1e12
 
 

@@ -37,8 +37,7 @@ def message(key, value, milliseconds=0, request=None):
 
 def records_for(one, match=NO_MATCH):
     arrivals, refused = read_arrivals([one])
-    answered = [(arrival, match if arrival.listing.title else None) for arrival in arrivals]
-    records = encode(Answers(answered, refused), TOPICS, "model", 1)
+    records, _ = encode(Answers(arrivals, [match] * len(arrivals), refused), TOPICS, "model", 1)
     return list(records[TOPICS.matches]), list(records[TOPICS.dead_letters])
 
 

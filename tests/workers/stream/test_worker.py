@@ -3,12 +3,10 @@ import threading
 from datetime import datetime
 
 import pytest
-from confluent_kafka import OFFSET_BEGINNING, TopicPartition
 
 from matching import Matcher, ShelfmatchError
 from tests.installation import CAMERA, KETTLE, eventually, failing_on, http_get
 from workers.stream.answers import MatcherBroken
-from workers.stream.inbox import Inbox
 
 
 def test_a_listing_gets_one_event_and_its_tombstone_withdraws_it(site):
@@ -189,22 +187,3 @@ def test_lag_is_measured_while_the_worker_is_paused(site):
     site.load()
     assert [event["product_id"] for event in site.events()] == ["camera"] * 4
     eventually(lambda: worker.metric("lag_messages", partition=partition) == 0)
-
-
-def test_nothing_is_repeated_when_the_client_restarts_a_partition(site, monkeypatch, caplog):
-    assigned = Inbox._assigned
-
-    def from_the_beginning(inbox, consumer, places):
-        assigned(inbox, consumer, places)
-        consumer.incremental_assign([TopicPartition(p.topic, p.partition, OFFSET_BEGINNING) for p in places])
-
-    monkeypatch.setattr(Inbox, "_assigned", from_the_beginning)
-    site.load()
-    for price in 1, 2:
-        site.scrape("1", CAMERA.title, price=price)
-        worker = site.start_worker()
-        prices = [event["price"] for event in site.events()]
-        worker.stop()
-
-    assert prices == [1, 2]
-    assert "went back" in caplog.text
