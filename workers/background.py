@@ -10,29 +10,40 @@ REPEAT_WARNING_SECONDS = 30.0
 
 
 class Background:
-    """Threads that each repeat one step. A step handles what can heal; anything else ends the worker."""
+    """Threads that each repeat one step, for the length of a `with` block.
+
+    A step handles what can heal; anything else ends the worker.
+    """
 
     def __init__(self) -> None:
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []
+        self._last_steps: list[Callable[[], None]] = []
         self._failure: BaseException | None = None
 
     def repeat(self, name: str, step: Callable[[], None], *, every: float) -> None:
-        thread = threading.Thread(target=self._run, args=(step, every), name=name, daemon=True)
-        self._threads.append(thread)
-        thread.start()
+        self._threads.append(threading.Thread(target=self._run, args=(step, every), name=name, daemon=True))
+
+    def afterwards(self, step: Callable[[], None]) -> None:
+        self._last_steps.append(step)
 
     def check(self) -> None:
         """Raises what a step raised."""
         if self._failure:
             raise self._failure
 
-    def stop(self) -> None:
+    def __enter__(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def __exit__(self, *_: object) -> None:
         """Waits briefly for the steps. A long one, such as building an index, is abandoned."""
         self._stopping.set()
         deadline = time.monotonic() + STOP_SECONDS
         for thread in self._threads:
             thread.join(max(0.0, deadline - time.monotonic()))
+        for step in self._last_steps:
+            step()
 
     def _run(self, step: Callable[[], None], every: float) -> None:
         try:

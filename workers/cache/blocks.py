@@ -3,7 +3,8 @@
 import hashlib
 import zlib
 from collections import Counter, defaultdict
-from typing import Generic, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec import Raw, Struct, msgpack
 
@@ -18,10 +19,6 @@ class _Contents(Struct):
     records: list[Raw]
 
 
-class _Records(Struct, Generic[Record]):
-    records: list[Record]
-
-
 class Changes(NamedTuple):
     written: dict[str, bytes]
     removed: list[str]
@@ -31,8 +28,16 @@ def digest(block: bytes) -> bytes:
     return hashlib.blake2b(block, digest_size=12).digest()
 
 
-def records_of(block: bytes, record_type: type[Record]) -> list[Record]:
-    return msgpack.decode(zlib.decompress(block), type=_Records[record_type]).records  # type: ignore[valid-type]
+def records_of(block: bytes, record_type: type[Record], held: Iterable[Record] = ()) -> list[Record]:
+    """A record that equals one of `held` is that very object, so that two versions share their memory."""
+    encoded, decode = _unpack(block).records, msgpack.Decoder(record_type).decode
+    if known := {msgpack.encode(record): record for record in held}:
+        return [known.get(bytes(record)) or decode(record) for record in encoded]
+    return list(map(decode, encoded))
+
+
+def _unpack(block: bytes) -> _Contents:
+    return msgpack.decode(zlib.decompress(block), type=_Contents)
 
 
 class Blocks:
@@ -52,7 +57,8 @@ class Blocks:
         return len(self._category)
 
     def put(self, key: bytes, category: str, record: object) -> None:
-        self.delete(key)
+        if key in self._category:
+            self.delete(key)
         # One string for each category, and not one for each of a million records.
         self._category[key] = self._names.setdefault(category, category)
         self.sizes[category] += 1
@@ -100,7 +106,7 @@ class Blocks:
     def _take(self, name: str) -> dict[bytes, Raw]:
         if self.digests.pop(name, None) is None:
             return {}
-        contents = msgpack.decode(zlib.decompress(self._packed.pop(name)), type=_Contents)
+        contents = _unpack(self._packed.pop(name))
         return dict(zip(contents.keys, contents.records, strict=True))
 
     def _store(self, name: str, records: dict[bytes, Raw]) -> None:

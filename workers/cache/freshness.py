@@ -8,6 +8,8 @@ from workers.cache.store import Edition
 
 # After this long without word from Kafka, nothing is known about the topic.
 BLIND_SECONDS = 10.0
+# The part of its grace that a change may use up before it is live, if resting is what delays it.
+RESTING_SHARE = 0.4
 
 
 class Freshness:
@@ -44,6 +46,13 @@ class Freshness:
             while self._coming and self._coming[0][0] <= now:
                 self._due = self._coming.popleft()[1]
             return self._due if now - self._seen_at <= BLIND_SECONDS else None
+
+    def rest_after(self, building: float) -> float:
+        """How long to leave the CPU to the stream after a build that took so long.
+
+        Twice as long, if there is time: a change can wait for one build, the rest and another build.
+        """
+        return max(0.0, min(2 * building, RESTING_SHARE * self._grace - 2 * building))
 
     def newest(self) -> Edition | None:
         """The last edition seen, due or not."""

@@ -6,16 +6,15 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 import redis
 
 from workers.background import Background, Reminder
-from workers.cache.blocks import records_of
 from workers.cache.connection import describe
 from workers.cache.copier import Copier, current_edition
 from workers.cache.freshness import Freshness
+from workers.cache.records import Records
 from workers.cache.store import Head, Store
 from workers.kafka.cluster import Cluster
 from workers.kafka.errors import KafkaFailure
@@ -53,6 +52,7 @@ class Replica(Generic[Record, Built]):
         build: Callable[[Iterator[Record]], Built],
         announce: Callable[[Held[Built]], None],
         *,
+        background: Background,
         cluster: Cluster,
         client: redis.Redis,
         metrics: Metrics,
@@ -69,23 +69,17 @@ class Replica(Generic[Record, Built]):
         self._store = Store(client, cluster.settings.namespace, table.name)
         self._copier = Copier(table, topic, cluster, self._store, metrics)
         self._freshness = Freshness(max_staleness)
-        self._blocks: dict[bytes, list[Record]] = {}
+        self._records = Records(table)
+        self._rests_until = 0.0
         self._name = uuid.uuid4().hex
         self._copies = False
         self._redis_trouble: str | None = None
         self._reminder = Reminder(log)
-
-    def start(self, background: Background) -> None:
         for name, step in (("watch", self._watch), ("copy", self._copy), ("follow", self._follow)):
             background.repeat(
                 f"{name}-{self.table.name}", self._surviving_outages()(step), every=TICK_SECONDS
             )
-
-    def close(self) -> None:
-        """Hands the job of copying to another worker. Call it after the background has stopped."""
-        if self._copies:
-            with suppress(redis.RedisError):
-                self._store.release(self._name)
+        background.afterwards(self._hand_over)
 
     def current(self) -> Held[Built]:
         """The copy to answer from. Never blocks; raises NotReady."""
@@ -112,6 +106,7 @@ class Replica(Generic[Record, Built]):
         while (held := self.current()).head.edition.version < version:
             if stop.is_set():
                 raise NotReady("stopping")
+            self._rests_until = 0.0  # The stream is waiting.
             time.sleep(0.02)
         return held
 
@@ -129,6 +124,12 @@ class Replica(Generic[Record, Built]):
         else:
             self._copier.forget()
 
+    def _hand_over(self) -> None:
+        """Lets another worker have the job of copying at once."""
+        if self._copies:
+            with suppress(redis.RedisError):
+                self._store.release(self._name)
+
     def _follow(self) -> None:
         cached, held = self._store.head(), self.held
         self._redis_trouble = None
@@ -140,27 +141,27 @@ class Replica(Generic[Record, Built]):
         if cached is None or not edition.includes(cached.edition) or self._is_older(cached):
             self._freshness.end_grace()
         elif (due := self._freshness.due(time.monotonic())) and cached.edition.includes(due):
-            self._load()
+            is_overdue = not (self.held and self.held.head.edition.includes(due))
+            if is_overdue or time.monotonic() >= self._rests_until:
+                self._load()
 
     def _is_older(self, head: Head) -> bool:
         return self.held is not None and not head.edition.includes(self.held.head.edition)
 
     def _load(self) -> None:
-        started = time.perf_counter()
-        snapshot = self._store.read(known=self._blocks)
+        started = time.monotonic()
+        snapshot = self._store.read(known=self._records.by_digest)
         if snapshot is None or self._is_older(snapshot.head):
             return
-        if self.held and self._blocks.keys() == set(snapshot.digests):
-            self._hold(Held(snapshot.head, self.held.built))
+        head, blocks_read = snapshot.head, len(snapshot.fetched)
+        if not self._records.update(snapshot) and self.held:
+            self._hold(Held(head, self.held.built))
             return
-        self._blocks = {
-            digest: self._blocks.get(digest) or records_of(snapshot.fetched[digest], self.table.record_type)
-            for digest in snapshot.digests
-        }
-        self._hold(Held(snapshot.head, self._build(chain.from_iterable(self._blocks.values()))))
-        seconds = time.perf_counter() - started
-        self._metrics.count_cache_load(self.table.name, len(snapshot.fetched), seconds)
-        head = snapshot.head
+        del snapshot  # Building is when memory peaks.
+        self._hold(Held(head, self._build(iter(self._records))))
+        seconds = time.monotonic() - started
+        self._rests_until = time.monotonic() + self._freshness.rest_after(seconds)
+        self._metrics.count_cache_load(self.table.name, blocks_read, seconds)
         log.info("loaded %s version %d: %d records", self.table.name, head.edition.version, head.records)
 
     def _hold(self, held: Held[Built]) -> None:

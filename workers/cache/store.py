@@ -41,7 +41,8 @@ class Head(msgspec.Struct, frozen=True):
 
 class Snapshot(NamedTuple):
     head: Head
-    digests: list[bytes]
+    manifest: dict[str, bytes]
+    """Each block's digest, by its name."""
     fetched: dict[bytes, bytes]
     """The blocks that the reader did not have yet, by digest."""
 
@@ -80,7 +81,7 @@ class Store:
                 blocks = self._redis.hmget(self.key, [f"block:{name}" for name in wanted])
                 fetched |= {digest(block): block for block in blocks if block}
             if all(d in fetched for d in wanted.values()):
-                return Snapshot(head, list(manifest.values()), fetched)
+                return Snapshot(head, manifest, fetched)
             # Either the copier published in between, and the next round needs little, or a block is bad.
             if self.head() == head:
                 break

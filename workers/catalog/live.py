@@ -1,9 +1,7 @@
 """The matcher for the current catalog, rebuilt in the background as the catalog changes."""
 
-import gc
 import threading
 from collections.abc import Callable, Iterator
-from weakref import WeakSet
 
 from redis import Redis
 
@@ -19,6 +17,7 @@ class LiveCatalog:
     def __init__(
         self,
         matcher_for: Callable[[Catalog], Matcher],
+        background: Background,
         cluster: Cluster,
         client: Redis,
         metrics: Metrics,
@@ -26,23 +25,17 @@ class LiveCatalog:
     ) -> None:
         self._matcher_for = matcher_for
         self._metrics = metrics
-        self._in_memory: WeakSet[Catalog] = WeakSet()
         self._replica = Replica(
             CATALOG,
             cluster.topics.catalog,
             self._build,
             self._show,
+            background=background,
             cluster=cluster,
             client=client,
             metrics=metrics,
             max_staleness=max_staleness,
         )
-
-    def start(self, background: Background) -> None:
-        self._replica.start(background)
-
-    def close(self) -> None:
-        self._replica.close()
 
     def problem(self) -> str | None:
         """Why listings must wait, or None if they need not."""
@@ -68,12 +61,7 @@ class LiveCatalog:
         return head.edition.version, matcher
 
     def _build(self, products: Iterator[Product]) -> Matcher | None:
-        # A retired index that sits in a reference cycle is a few objects of huge size, which the
-        # collector is in no hurry to look at.
-        if len(self._in_memory) > 1:
-            gc.collect()
         catalog = Catalog(products)
-        self._in_memory.add(catalog)
         return self._matcher_for(catalog) if catalog else None
 
     def _show(self, held: Held[Matcher | None]) -> None:

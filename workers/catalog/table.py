@@ -1,5 +1,7 @@
 """The records of the `catalog` topic."""
 
+from functools import lru_cache
+
 from matching import InputError, Product, block_name
 from matching.messages import decode_product
 from workers.kafka.tables import Table
@@ -13,4 +15,12 @@ def _decode(key: bytes, value: bytes) -> Product:
     return product
 
 
-CATALOG = Table("catalog", Product, _decode, lambda product: block_name(product.category))
+_block_name = lru_cache(maxsize=16_384)(block_name)
+
+CATALOG = Table(
+    "catalog",
+    Product,
+    _decode,
+    block=lambda product: _block_name(product.category),
+    repeating=("brand", "category", "currency"),
+)

@@ -35,6 +35,8 @@ class Table(Generic[Record]):
     """From a key and a value. Raises InputError if they are unusable."""
     block: Callable[[Record], str]
     """The name of the cache block that a record belongs to."""
+    repeating: tuple[str, ...] = ()
+    """Text fields with few values, of which a worker keeps one copy each."""
 
     def read(self, message: Message) -> Record | InputError | None:
         """The message's record; None for a tombstone; or what is wrong with it."""

@@ -4,7 +4,14 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import get_args
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    disable_created_metrics,
+)
 
 from matching import Reason, Status
 from matching.messages import LISTING_FIELDS, Refusal
@@ -27,6 +34,7 @@ class Metrics:
     """One worker's metrics, in a registry of their own. Outcomes are counted after their commit."""
 
     def __init__(self, max_sellers: int = 200) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]  # They would double each counter's series.
         self.registry = CollectorRegistry()
         self._max_sellers = max_sellers
         self._sellers: set[str] = set()

@@ -20,6 +20,14 @@ Records = Mapping[str, Iterable[tuple[bytes | None, bytes]]]
 
 # Readers of `matches` wait this long for the open transaction of a worker that died.
 TRANSACTION_TIMEOUT_MS = 10_000
+TRANSACTIONS = {
+    "transaction.timeout.ms": TRANSACTION_TIMEOUT_MS,
+    # A transaction that starts while the last is being marked is told to try again.
+    "retry.backoff.ms": 10,
+    # The commit sends at once. A short linger would only make the client's thread spin.
+    "linger.ms": 500,
+    "delivery.report.only.error": True,
+}
 MAX_FAILURES_IN_A_ROW = 20
 # These go on for as long as a rebalance does, and say nothing about whether publishing can work.
 REBALANCING = {KafkaError.ILLEGAL_GENERATION, KafkaError.UNKNOWN_MEMBER_ID, KafkaError.REBALANCE_IN_PROGRESS}
@@ -46,17 +54,7 @@ class Outbox:
         if self._producer is not None:
             return True
         topics = self._cluster.topics
-        producer = self._cluster.producer(
-            {
-                "transactional.id": self._id,
-                "transaction.timeout.ms": TRANSACTION_TIMEOUT_MS,
-                # A transaction that starts while the last is being marked is told to try again.
-                "retry.backoff.ms": 10,
-                # The commit sends at once. A short linger would only make the client's thread spin.
-                "linger.ms": 500,
-                "delivery.report.only.error": True,
-            }
-        )
+        producer = self._cluster.producer({**TRANSACTIONS, "transactional.id": self._id})
         try:
             producer.init_transactions(REQUEST_SECONDS)
             # Or the first record for each would wait for the client's next look at the cluster.

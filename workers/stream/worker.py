@@ -55,8 +55,10 @@ class Worker:
         """Where /metrics is served, once it is."""
         self._options = options
         self._matcher_for = matcher_for
-        self._catalog = LiveCatalog(self._build, self.cluster, redis, self.metrics, options.max_staleness)
-        self._verdicts = LiveVerdicts(self.cluster, redis, self.metrics)
+        self._background = Background()
+        shared = self._background, self.cluster, redis, self.metrics
+        self._catalog = LiveCatalog(self._build, *shared, options.max_staleness)
+        self._verdicts = LiveVerdicts(*shared)
         self._looped_at = time.monotonic()
         self._unready: str | None = "starting"
         self._unready_since = time.monotonic()
@@ -65,7 +67,7 @@ class Worker:
 
     def run(self, stop: threading.Event) -> None:
         """Blocks until `stop` is set and the batch in hand is committed. Raises if it cannot go on."""
-        options, cluster = self._options, self.cluster
+        options, cluster, background = self._options, self.cluster, self._background
         self.metrics.ready.set_function(lambda: not self.readiness())
         probes = {"/healthz": self.health, "/readyz": self.readiness}
         with ExitStack() as parts:
@@ -73,16 +75,11 @@ class Worker:
             self.port = parts.enter_context(http)
             log.info("serving /metrics, /healthz and /readyz on %s:%d", options.metrics_host, self.port)
 
-            parts.callback(self._catalog.close)
-            parts.callback(self._verdicts.close)
-            background = Background()
-            parts.callback(background.stop)
-            self._catalog.start(background)
-            self._verdicts.start(background)
             outbox = Outbox(cluster, options.instance_name())
             inbox = parts.enter_context(closing(Inbox(cluster, options, self.metrics)))
             history = parts.enter_context(closing(History(cluster)))
             background.repeat("lag", lambda: self._measure_lag(inbox.positions), every=LAG_EVERY_SECONDS)
+            parts.enter_context(background)
 
             loop = Loop(
                 cluster.topics, inbox, outbox, self._catalog, self._verdicts, history, self.metrics, stop

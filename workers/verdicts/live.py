@@ -17,7 +17,7 @@ GRACE_SECONDS = 4.0
 
 
 class LiveVerdicts:
-    def __init__(self, cluster: Cluster, client: Redis, metrics: Metrics) -> None:
+    def __init__(self, background: Background, cluster: Cluster, client: Redis, metrics: Metrics) -> None:
         self._metrics = metrics
         self._audits: list[Audit] = []
         self._replica = Replica(
@@ -25,6 +25,7 @@ class LiveVerdicts:
             cluster.topics.verdicts,
             _by_listing,
             self._show,
+            background=background,
             cluster=cluster,
             client=client,
             metrics=metrics,
@@ -35,12 +36,6 @@ class LiveVerdicts:
         metrics.audit_precision.labels("estimate").set_function(lambda: self._estimate().precision)
         metrics.audit_precision.labels("low").set_function(lambda: self._estimate().low)
         metrics.audit_precision.labels("high").set_function(lambda: self._estimate().high)
-
-    def start(self, background: Background) -> None:
-        self._replica.start(background)
-
-    def close(self) -> None:
-        self._replica.close()
 
     def problem(self) -> str | None:
         """Why listings must wait, or None if they need not."""

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from matching.messages import (
     LISTING_FIELDS,
     MAX_RECORD_BYTES,
+    PRODUCT_FIELDS,
     UnusableRecordError,
     decode_listing,
     decode_product,
@@ -17,6 +18,7 @@ from matching.messages import (
     event_key,
     listing_from_mapping,
     parse_event_key,
+    product_from_mapping,
 )
 
 
@@ -187,6 +189,18 @@ def test_a_product_survives_the_catalog_topic(fields):
     with suppress(UnusableRecordError):
         product = decode_product(json.dumps(fields).encode())
     assert decode_product(encode_product(product)) == product
+
+
+@given(st.dictionaries(st.sampled_from(PRODUCT_FIELDS), texts | st.integers() | st.floats(), max_size=3))
+def test_bytes_and_mappings_give_the_same_product_or_refusal(fields):
+    def read(reader, given):
+        try:
+            return reader(given)
+        except UnusableRecordError as error:
+            return error.reason
+
+    payload = json.dumps({"id": "1", "title": "Mug"} | fields).encode()
+    assert read(decode_product, payload) == read(product_from_mapping, json.loads(payload))
 
 
 def test_a_product_s_fields_are_read_like_a_listing_s():

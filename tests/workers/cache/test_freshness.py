@@ -43,3 +43,7 @@ def test_nothing_is_known_while_kafka_is_silent_and_what_came_meanwhile_is_due(f
 def test_a_topic_that_is_no_longer_the_same_is_due_at_once(freshness, edition):
     freshness.see(edition, now=1)
     assert freshness.due(now=1) == edition
+
+
+def test_rebuilding_takes_a_third_of_the_time_unless_that_would_make_changes_late():
+    assert [Freshness(grace=60).rest_after(building) for building in (0.5, 6, 10, 20)] == [1, 12, 4, 0]

@@ -55,6 +55,12 @@ def test_a_product_is_added_changed_moved_and_delisted(site, worker, built):
     assert built[-1] == built[0]
 
 
+def test_versions_share_their_unchanged_products_and_products_their_category(site, worker, built):
+    edit(site, worker, b"drill", replace(DRILL, price=80.0))
+    assert [key for key, product in built[-1].items() if product is not built[0][key]] == ["drill"]
+    assert len({id(product.category) for product in built[-1].values()}) == 3
+
+
 def test_an_edit_reads_only_its_own_block(site, worker):
     eventually(lambda: worker.holds(site.cluster.end(site.topics.catalog)))
     before = worker.metric("cache_blocks_read_total", table="catalog")
@@ -63,23 +69,23 @@ def test_an_edit_reads_only_its_own_block(site, worker):
     assert worker.metric("cache_rebuilds_total", table="catalog") == 1
 
 
-def test_retired_indexes_do_not_pile_up(site):
+def test_a_replaced_matcher_is_freed_without_the_garbage_collector(site):
     alive = weakref.WeakSet()
 
-    def in_a_cycle(catalog):
-        matcher = Matcher(catalog)
-        matcher.itself = matcher
-        alive.add(matcher)
+    def tracked(catalog):
+        alive.add(matcher := Matcher(catalog))
         return matcher
 
     site.load()
-    worker = site.start_worker(matcher_for=in_a_cycle)
+    worker = site.start_worker(matcher_for=tracked)
     gc.disable()
     site.callback(gc.enable)
-    for price in range(1, 5):
+    for price in 1, 2:
+        site.scrape("1", CAMERA.title)
+        eventually(site.is_drained)
         edit(site, worker, b"camera", replace(CAMERA, price=price))
 
-    assert len(alive) <= 2
+    eventually(lambda: len(alive) == 1, seconds=10)
 
 
 @pytest.mark.parametrize("value", [b"{oops", encode_product(KETTLE)], ids=["not JSON", "another's id"])

@@ -20,9 +20,7 @@ def test_the_metrics_follow_the_conventions_of_prometheus(program):
 
 
 def test_the_docs_list_every_metric_and_no_other():
-    exposed = re.findall(
-        r"# TYPE shelfmatch_(\w+)(?<!_created) ", generate_latest(Metrics().registry).decode()
-    )
+    exposed = re.findall(r"# TYPE shelfmatch_(\w+) ", generate_latest(Metrics().registry).decode())
     page = (Path(__file__).parents[3] / "docs/metrics.md").read_text()
     assert sorted(re.findall(r"^\| `(\w+)`", page, re.MULTILINE)) == sorted(exposed)
 

@@ -134,7 +134,7 @@ def review(
                 feed = TopicFeed(desk, cluster)
                 step = partial(follow_catalog, desk, follower, matcher_for)
                 background.repeat("catalog", step, every=CATALOG_STEP_SECONDS)
-        parts.callback(background.stop)
+        parts.enter_context(background)
         parts.callback(feed.close)
         stop = stop_on_signal()
         address = parts.enter_context(serving(desk, access, listener))

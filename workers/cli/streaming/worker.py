@@ -26,6 +26,8 @@ from workers.settings import Settings, WorkerSettings
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 # At most. A batch frees all its objects itself, so collecting garbage in the middle of one wastes time.
 OBJECTS_PER_LISTING = 10
+# The loop lets go of the GIL for each compiled step, and must win it back from a thread that builds an index.
+SWITCH_SECONDS = 0.0005
 
 
 @with_settings
@@ -84,6 +86,7 @@ def worker(
     service = Worker(settings, options, matcher_for=matcher_for)
     check_topics(service.cluster, settings.topics)
     gc.set_threshold(max(50_000, OBJECTS_PER_LISTING * options.batch_size))
+    sys.setswitchinterval(SWITCH_SECONDS)
     service.run(stop)
 
 
