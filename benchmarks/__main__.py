@@ -8,11 +8,34 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, latency, learning, matcher, published_pairs, review_page, throughput
+from benchmarks import (
+    accuracy,
+    files,
+    latency,
+    learning,
+    matcher,
+    published_pairs,
+    review_page,
+    scale,
+    soak,
+    throughput,
+)
 from benchmarks.listings import SETS
 from deploy.stack import NotInstalled
 
-PARTS = ("accuracy", "left-out", "pairs", "matcher", "throughput", "latency", "review", "learning")
+PARTS = (
+    "accuracy",
+    "left-out",
+    "pairs",
+    "matcher",
+    "throughput",
+    "latency",
+    "scale",
+    "files",
+    "soak",
+    "review",
+    "learning",
+)
 
 
 def main() -> None:
@@ -23,6 +46,9 @@ def main() -> None:
     )
     parser.add_argument("--listings", type=int, default=500_000, help="for `throughput`")
     parser.add_argument("--seconds", type=int, default=30, help="for `latency`, at each rate")
+    parser.add_argument("--products", type=int, default=1_000_000, help="for `scale`")
+    parser.add_argument("--editing", type=int, default=50, help="for `scale`: seconds of edits")
+    parser.add_argument("--minutes", type=float, default=20, help="for `soak`")
     parser.add_argument("--left-out", choices=SETS, default="pricerunner", help="for `learning`")
     parser.add_argument("--model", type=Path, help="for `learning`: one trained without that set")
     arguments = parser.parse_args()
@@ -42,6 +68,12 @@ def main() -> None:
             throughput.run(arguments.listings)
         if "latency" in parts:
             latency.run(arguments.seconds)
+        if "scale" in parts:
+            scale.run(arguments.products, arguments.editing)
+        if "files" in parts:
+            files.run()
+        if "soak" in parts:
+            soak.run(arguments.minutes)
         if "review" in parts:
             review_page.run()
         if "learning" in parts:

@@ -7,15 +7,13 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import islice
 
-import msgspec
 import numpy as np
 from confluent_kafka import TopicPartition
 
-from benchmarks.listings import distinct_listings, read_split, tidy_message
+from benchmarks.listings import as_record, distinct_listings, read_split, tidy_message
 from benchmarks.rig import PARTITIONS, WORKER, check_running, start_rig
 from benchmarks.timing import print_table
 from matching import Listing
-from matching.messages import event_key
 from workers.kafka.cluster import Cluster
 from workers.kafka.writer import Writer
 
@@ -50,8 +48,7 @@ def _delays(
     cluster: Cluster, worker: subprocess.Popen[bytes], listings: Sequence[Listing], rate: int
 ) -> list[float]:
     """Counted from when each listing was due, so that a stall in sending cannot flatter the result."""
-    keys = [event_key(listing.seller, listing.id) for listing in listings]
-    values = [msgspec.json.encode(tidy_message(listing)) for listing in listings]
+    keys, values = zip(*(as_record(tidy_message(listing)) for listing in listings), strict=True)
     writer = Writer(cluster, cluster.topics.listings, {"linger.ms": 5})  # librdkafka's default
     topic = cluster.topics.matches
     read_at: dict[bytes | None, float] = {}

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 from stdnum import ean
 
 from matching import LabelledSet, Listing
 from matching.files import ReadOptions, read_labels
+from matching.messages import event_key
 
 SETS = ("pricerunner", "abt-buy", "amazon-google", "walmart-amazon", "wdc", "cameras", "grocery-il")
 RUNS = re.compile(r"\d+|[^\W\d_]+")
@@ -76,6 +78,11 @@ def messy_message(listing: Listing) -> dict[str, object]:
         "gtin": barcode + ean.calc_check_digit(barcode),
         "price": f"{_invented_price(listing):,.2f} €".translate(str.maketrans(",.", ".,")),
     }
+
+
+def as_record(message: dict[str, object]) -> tuple[bytes, bytes]:
+    """Its key and value on `listings`."""
+    return event_key(str(message["seller"]), str(message["id"])), msgspec.json.encode(message)
 
 
 def _invented_price(listing: Listing) -> float:

@@ -1,16 +1,19 @@
 """Real Kafka and Redis for one benchmark, with one core kept for the worker alone."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
+import time
+import urllib.request
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from deploy.stack import Kafka, Redis
+from deploy.stack import Kafka, Redis, free_port
 from matching import Catalog
 from workers.catalog.loading import load_catalog
 from workers.kafka.cluster import Cluster
@@ -18,7 +21,8 @@ from workers.kafka.topics import create_topics
 from workers.settings import Settings
 
 PARTITIONS = 12
-WORKER = (sys.executable, "-m", "workers", "worker", "--metrics-port=0", "--log-level=warning")
+SHELFMATCH = (sys.executable, "-m", "workers")
+WORKER = (*SHELFMATCH, "worker", "--log-level=warning")
 PASS_THROUGH = (sys.executable, "-m", "benchmarks.pass_through")
 
 
@@ -33,38 +37,79 @@ def on_cores(cores: set[int]) -> Iterator[None]:
         os.sched_setaffinity(0, before)
 
 
+class Process(subprocess.Popen[bytes]):
+    """A command, every thread of which is on one core. If it is a worker, it can be asked for its metrics."""
+
+    def __init__(self, command: Sequence[str], core: int, variables: dict[str, str]) -> None:
+        self._port = free_port()
+        self._started = time.monotonic()
+        with on_cores({core}):
+            super().__init__(
+                command, env={**os.environ, **variables, "SHELFMATCH_METRICS_PORT": str(self._port)}
+            )
+
+    def metric(self, name: str) -> float:
+        with urllib.request.urlopen(f"http://127.0.0.1:{self._port}/metrics") as reply:
+            return float(re.findall(rf"^shelfmatch_{name} (.+)", reply.read().decode(), re.MULTILINE)[0])
+
+    def megabytes(self, *, peak: bool = False) -> float:
+        """Resident memory, now or at its highest so far. 0 once the process has ended."""
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        found = re.search(rf"{'VmHWM' if peak else 'VmRSS'}:\s+(\d+)", status)
+        return int(found[1]) * 1024 / 1e6 if found else 0
+
+    def wait_until_ready(self) -> float:
+        """Returns the seconds since the worker was started."""
+        while True:
+            check_running(self)
+            with suppress(OSError):
+                urllib.request.urlopen(f"http://127.0.0.1:{self._port}/readyz").close()
+                return time.monotonic() - self._started
+            time.sleep(0.2)
+
+    def finish(self) -> tuple[float, float]:
+        """Waits for the command to succeed. Returns its seconds, and its peak memory in megabytes."""
+        peak = 0.0
+        while self.poll() is None:
+            peak = max(peak, self.megabytes(peak=True))
+            time.sleep(0.02)
+        if self.returncode:
+            sys.exit(f"error: the command ended with status {self.returncode}")
+        return time.monotonic() - self._started, peak
+
+
 @dataclass(frozen=True)
 class Rig:
     bootstrap: str
     redis_url: str
     worker_core: int
+    spare_core: int
+    """For a second worker, which shares it with the servers."""
 
-    def installation(self, catalog: Catalog) -> Cluster:
+    def installation(self, catalog: Catalog | None = None) -> Cluster:
         """New topics, with this catalog loaded."""
         namespace = f"{uuid.uuid4().hex[:8]}-"
         cluster = Cluster(
             Settings(kafka_bootstrap=self.bootstrap, redis_url=self.redis_url, namespace=namespace)
         )
         create_topics(cluster, PARTITIONS)
-        load_catalog(cluster, catalog)
+        if catalog:
+            load_catalog(cluster, catalog)
         return cluster
 
     @contextmanager
-    def running(self, command: Sequence[str], cluster: Cluster) -> Iterator[subprocess.Popen[bytes]]:
-        """A worker with default settings, every thread of which is on the worker's core."""
-        environment = {
-            **os.environ,
+    def running(self, command: Sequence[str], cluster: Cluster, *, second: bool = False) -> Iterator[Process]:
+        """A command with default settings, on the worker's core or the spare one."""
+        variables = {
             "SHELFMATCH_KAFKA_BOOTSTRAP": self.bootstrap,
             "SHELFMATCH_REDIS_URL": self.redis_url,
             "SHELFMATCH_NAMESPACE": cluster.settings.namespace,
         }
-        with on_cores({self.worker_core}):
-            worker = subprocess.Popen(command, env=environment)
-        with worker:
+        with Process(command, self.spare_core if second else self.worker_core, variables) as process:
             try:
-                yield worker
+                yield process
             finally:
-                worker.terminate()
+                process.terminate()
 
 
 @contextmanager
@@ -81,7 +126,7 @@ def start_rig() -> Iterator[Rig]:
         Kafka(Path(folder, "kafka")) as kafka,
         Redis(Path(folder, "redis")) as redis,
     ):
-        yield Rig(kafka.bootstrap, redis.url, worker_core)
+        yield Rig(kafka.bootstrap, redis.url, worker_core, others[-1])
 
 
 def check_running(worker: subprocess.Popen[bytes]) -> None:
