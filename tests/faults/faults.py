@@ -61,8 +61,8 @@ class Faults:
         assert leaving.wait(60) == 0, leaving.log.read_text()
 
     def restart_the_broker(self):
-        """Not by SIGKILL, after which a lone broker can leave a transaction hanging (docs/guarantees.md)."""
-        self._kafka.restart()
+        self._chance.choice([self._kafka.stop, self._kafka.kill])()
+        self._kafka.start()
 
     def stop_redis(self):
         """It comes back from its snapshot, which holds an older catalog. A new worker meets both states."""
