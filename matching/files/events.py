@@ -23,6 +23,13 @@ EVENT_COLUMNS = (
 )
 
 
+class _Shown(msgspec.Struct):
+    """A listing's other fields are passed on unread, and may hold a number such as 1e999."""
+
+    title: str | None = None
+    url: object = None
+
+
 def write_events(path: Path | None, events: Iterable[Event], catalog: Catalog) -> None:
     """Writes JSON Lines, or the JSON array or table that the file's name asks for. None is stdout."""
     if is_table(path):
@@ -36,7 +43,9 @@ def read_events(path: Path) -> Iterator[Event]:
     try:
         with open_bytes(path) as stream:
             lines = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)))
-            yield from (decode_event(line.encode()) for line in lines if line.strip())
+            for number, line in enumerate(lines, 1):
+                if line.strip():
+                    yield _event_in(line, number)
     except OSError as error:
         raise InputError(f"{source_name(path)}: {error.strerror or error}; check the path") from None
     except (InputError, UnicodeError, EOFError, zlib.error) as error:
@@ -45,14 +54,21 @@ def read_events(path: Path) -> Iterator[Event]:
         ) from None
 
 
+def _event_in(line: str, number: int) -> Event:
+    try:
+        return decode_event(line.encode())
+    except InputError as error:
+        raise InputError(f"line {number:,}: {error}") from None
+
+
 def _row(event: Event, catalog: Catalog) -> list[Cell]:
-    listing = msgspec.json.decode(event.listing) or {}
+    listing = msgspec.json.decode(event.listing, type=_Shown | None) or _Shown()
     best = catalog[event.candidates[0].product_id] if event.candidates else None
     related = event.related
     return [
         event.seller,
         event.listing_id,
-        listing.get("title"),
+        listing.title,
         event.status,
         event.product_id,
         event.confidence,
@@ -63,7 +79,7 @@ def _row(event: Event, catalog: Catalog) -> list[Cell]:
         *((best.id, best.title, best.price) if best else [None] * 3),
         *(msgspec.structs.astuple(related) if related else [None] * 4),
         event.observed_at.isoformat().replace("+00:00", "Z") if event.observed_at else None,
-        read_text(listing.get("url")),
+        read_text(listing.url),
         event.model,
         "|".join(found.product_id for found in event.similar) if event.similar else None,
     ]

@@ -10,6 +10,7 @@ import msgspec
 from matching.messages.limits import MAX_DEPTH, MAX_RECORD_BYTES, UnusableRecordError
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_SCALARS = frozenset([str, int, float, bool, type(None)])
 _TOO_DEEP = f"the JSON is nested more than {MAX_DEPTH} levels deep; flatten it"
 
 
@@ -41,6 +42,8 @@ def as_object(value: object) -> dict[str, Any]:
     """Refuses a parsed JSON value that is not an object, or is nested too deeply."""
     if not isinstance(value, dict):
         raise UnusableRecordError("not_an_object", "the JSON is not an object; send one {...} a record")
+    if _SCALARS.issuperset(map(type, value.values())):
+        return value
     level: list[Any] = [value]
     for _ in range(MAX_DEPTH):
         level = [

@@ -27,6 +27,7 @@ from workers.cli.options import (
     EncodingOption,
     ModelOption,
     RulesOption,
+    StrictOption,
     VerdictsOption,
 )
 from workers.cli.stopping import unwind_on_sigterm
@@ -65,10 +66,7 @@ def match(
     encoder: EncoderOption = DEFAULT_ENCODER,
     column: ColumnOption = None,
     encoding: EncodingOption = None,
-    strict: Annotated[
-        bool,
-        typer.Option("--strict", help="Stop at the first bad row, instead of reporting it and going on."),
-    ] = False,
+    strict: StrictOption = False,
 ) -> None:
     """Match a file of listings to a catalog.
 

@@ -93,3 +93,6 @@ PairListingsOption = Annotated[
     Path | None,
     typer.Option("--listings", metavar="FILE", help="The listings that labelled pairs of ids refer to."),
 ]
+StrictOption = Annotated[
+    bool, typer.Option("--strict", help="Stop at the first bad row, instead of reporting it and going on.")
+]

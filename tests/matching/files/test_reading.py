@@ -7,6 +7,7 @@ import pytest
 
 from matching import InputError
 from matching.files import ReadOptions, read_catalog, read_listings
+from matching.files.formats import json_files
 
 CLEAN = 'id,title,gtin,price\n007,"Café, 55""",0074123004566,1449.5\n008,Mug,,12\n'
 RECORDS = [
@@ -35,6 +36,7 @@ SAVED_AS = {
     "lines.json": LINES,
     "names.jsonl": LINES.replace('"title"', '"Name"'),
     "array.json": json.dumps(RECORDS, indent=2),
+    "pandas.json": json.dumps(RECORDS).replace("null", "NaN"),
     "utf16.json": json.dumps(RECORDS, ensure_ascii=False).encode("utf-16"),
     "wrapped.json": json.dumps({"count": 2, "items": RECORDS}),
 }
@@ -48,6 +50,14 @@ def essentials(records):
 @pytest.mark.parametrize("name", SAVED_AS)
 def test_a_file_as_people_save_it_reads_like_a_clean_one(saved, name, read):
     assert essentials(read(saved(name, SAVED_AS[name]))) == EXPECTED
+
+
+@pytest.mark.parametrize("piece", [1, 7, 50])
+def test_a_json_array_reads_the_same_wherever_its_pieces_end(saved, monkeypatch, piece):
+    monkeypatch.setattr(json_files, "_PIECE", piece)
+    records = [{"title": '] "é😀, [' * n + "x", "price": 1.25 * n, "x": float("-inf")} for n in range(1, 40)]
+    listings = read_listings(saved("a.json", json.dumps(records)))
+    assert [(it.title, it.price) for it in listings] == [(it["title"], it["price"]) for it in records]
 
 
 def workbook(path, **sheets):
@@ -103,6 +113,9 @@ def test_a_code_page_is_asked_for_and_not_guessed(saved):
         ("a.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut short"),
         ("workbook.csv", b"PK\x03\x04\xff", "a workbook or a zip archive"),
         ("a.json", '[{"id": 1, "title": "a"}, {"id"', "not valid JSON at record 2"),
+        ("a.json", '[{"id": 1, "title": "a"},', "record 2 .the file is cut short"),
+        ("a.json", '[{"id": 1, "title": a}]', "record 1 .Expecting value at 'a}]'"),
+        ("a.json", '[{"id":' * 5000, "record 1 .too deep"),
         ("a.jsonl", '{"name": "a"}', "row 1.*--column id=NAME"),
         ("a.xlsx", CLEAN, "not a workbook"),
         ("a.xls", CLEAN, r"\.xls files cannot be read"),

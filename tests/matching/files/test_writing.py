@@ -5,8 +5,9 @@ import json
 import openpyxl
 import pytest
 
-from matching import InputError
-from matching.files import check_not_an_input, write_table
+from matching import Catalog, InputError, Match
+from matching.files import check_not_an_input, write_events, write_table
+from matching.messages import decode_listing, match_event
 
 HOSTILE = ["=1+1", " @SUM(A1)", "-2+3", "a;=1+1", "\x1b[2Jred\x9b", "007"]
 
@@ -62,3 +63,10 @@ def test_an_input_is_recognised_under_another_name(saved, tmp_path):
 def test_a_place_that_cannot_be_written_is_refused(tmp_path, name):
     with pytest.raises(InputError, match="cannot write"):
         write_table(tmp_path / name, ["text"], [])
+
+
+def test_a_table_of_events_passes_over_numbers_that_python_cannot_read(tmp_path):
+    listing = decode_listing(b'{"id": 1, "title": "Mug", "a": 1e999, "b": %s}' % (b"9" * 5000))
+    event = match_event(listing, Match("unmatched", None, 0.0, "no_candidate", []), "model")
+    write_events(tmp_path / "a.csv", [event], Catalog([]))
+    assert "unknown,1,Mug,unmatched" in (tmp_path / "a.csv").read_text()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from workers.cli.options import ColumnOption, EncodingOption
+from workers.cli.options import ColumnOption, EncodingOption, StrictOption
 from workers.cli.streaming.settings import with_settings
 from workers.settings import Settings
 from workers.terminal import progress_bar, say
@@ -22,6 +22,7 @@ def publish(
     ],
     column: ColumnOption = None,
     encoding: EncodingOption = None,
+    strict: StrictOption = False,
 ) -> None:
     """Send a file of listings to the workers, as a scraper would.
 
@@ -41,7 +42,7 @@ def publish(
         say(f"skipped {error}")
 
     options = ReadOptions.parse(column, encoding)
-    listings = read_listings(file, options, row_ids=False, on_bad_row=skip)
+    listings = read_listings(file, options, row_ids=False, on_bad_row=None if strict else skip)
     # The first batch shows most faults of the file, before anything is sent.
     batch = list(islice(listings, _BATCH))
     if batch:
@@ -56,7 +57,11 @@ def publish(
                 writer.send(event_key(listing.seller, listing.id), bytes(listing.received))
             sent += len(batch)
             advance(len(batch))
-            batch = list(islice(listings, _BATCH))
+            try:
+                batch = list(islice(listings, _BATCH))
+            except InputError as error:
+                writer.flush()
+                raise InputError(f"{error} (the first {sent:,} listings were sent)") from None
         writer.flush()
     say(
         f"listings sent to {writer.topic}: {sent:,}" + (f"; bad rows skipped: {skipped:,}" if skipped else "")

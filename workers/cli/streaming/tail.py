@@ -1,6 +1,7 @@
 """`shelfmatch tail`."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from matching.messages import Event
 
 _LOOK_BACK = 2000
+_NOT_ASCII = re.compile("[^\x00-\x7e]+")
 _COLOURS = {"matched": "green", "related": "cyan", "review": "yellow", "unmatched": "bright_black"}
 
 
@@ -23,7 +25,7 @@ _COLOURS = {"matched": "green", "related": "cyan", "review": "yellow", "unmatche
 def tail(
     settings: Settings,
     last: Annotated[
-        int, typer.Option("--last", "-n", min=0, max=1000, help="Recent events to show first.")
+        int, typer.Option("--last", "-n", min=0, max=1000, help="Recent events to show first, up to 1,000.")
     ] = 10,
     follow: Annotated[bool, typer.Option(help="Go on showing new events, until Ctrl-C.")] = True,
     status: Annotated[
@@ -53,7 +55,7 @@ def tail(
                 continue
             if status in (None, event.status) and seller in (None, event.seller):
                 # JSON is printed in ASCII, which no terminal acts on.
-                yield json.dumps(json.loads(value)) if as_json else _line(event)
+                yield _NOT_ASCII.sub(_escaped, value.decode()) if as_json else _line(event)
 
     cluster = Cluster(settings)
     topic = cluster.topics.matches
@@ -65,6 +67,10 @@ def tail(
         say(f"waiting for events on {topic}; Ctrl-C ends it")
         for line in lines(following.follow(cluster, topic, ends)):
             typer.echo(line)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return json.dumps(found[0])[1:-1]
 
 
 def _line(event: "Event") -> str:
