@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import subprocess
 import uuid
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -64,11 +65,22 @@ def encoder():
 
 
 @pytest.fixture(scope="session")
-def shared_kafka(tmp_path_factory):
+def pem(program, tmp_path_factory):
+    """A file with a key and its self-signed certificate for 127.0.0.1."""
+    path = tmp_path_factory.mktemp("tls") / "server.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout -"
+    path.write_bytes(
+        subprocess.run([program("openssl"), *request.split()], check=True, capture_output=True).stdout
+    )
+    return path
+
+
+@pytest.fixture(scope="session")
+def shared_kafka(tmp_path_factory, pem):
     users = {"shelfmatch": uuid.uuid4().hex}
     with (
         installed(),
-        Kafka(tmp_path_factory.mktemp("kafka"), properties=IMPATIENT_BROKER, users=users) as server,
+        Kafka(tmp_path_factory.mktemp("kafka"), properties=IMPATIENT_BROKER, users=users, pem=pem) as server,
     ):
         yield server
 

@@ -39,7 +39,10 @@ SINGLE_NODE = {
 
 
 class Kafka(Server):
-    """`properties` extend the broker's settings. `users` (name: password) adds a SASL/PLAIN listener."""
+    """`properties` extend the broker's settings.
+
+    `users` (name: password) adds a listener for SASL/PLAIN over TLS, whose key and certificate are in `pem`.
+    """
 
     def __init__(
         self,
@@ -48,10 +51,12 @@ class Kafka(Server):
         *,
         properties: Mapping[str, object] | None = None,
         users: Mapping[str, str] | None = None,
+        pem: Path | None = None,
     ) -> None:
         super().__init__(folder, port)
         self.properties = dict(properties or {})
         self.users = dict(users or {})
+        self.pem = pem
         self.bootstrap = self.address
         self.sasl_bootstrap = f"{HOST}:{free_port()}"
         self._controller = f"{HOST}:{free_port()}"
@@ -83,11 +88,13 @@ class Kafka(Server):
         listeners = f"PLAINTEXT://{self.bootstrap}"
         sasl: dict[str, object] = {}
         if self.users:
-            listeners += f",SASL_PLAINTEXT://{self.sasl_bootstrap}"
+            listeners += f",SASL_SSL://{self.sasl_bootstrap}"
             accounts = " ".join(f'user_{name}="{password}"' for name, password in self.users.items())
             sasl = {
+                "ssl.keystore.type": "PEM",
+                "ssl.keystore.location": self.pem,
                 "sasl.enabled.mechanisms": "PLAIN",
-                "listener.name.sasl_plaintext.plain.sasl.jaas.config": (
+                "listener.name.sasl_ssl.plain.sasl.jaas.config": (
                     f"org.apache.kafka.common.security.plain.PlainLoginModule required {accounts};"
                 ),
             }
@@ -96,9 +103,7 @@ class Kafka(Server):
             "log.dirs": self.folder / "data",
             "listeners": f"{listeners},CONTROLLER://{self._controller}",
             "advertised.listeners": listeners,
-            "listener.security.protocol.map": (
-                "PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT"
-            ),
+            "listener.security.protocol.map": ("PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT"),
             # A static quorum is not stored with the data, so the ports may differ at the next start.
             "controller.quorum.voters": f"1@{self._controller}",
             **sasl,

@@ -23,7 +23,8 @@ def test_the_broker_hides_an_aborted_transaction_from_a_sasl_reader(kafka, names
         {
             "bootstrap.servers": kafka.sasl_bootstrap,
             "group.id": namespace,
-            "security.protocol": "SASL_PLAINTEXT",
+            "security.protocol": "SASL_SSL",
+            "ssl.ca.location": str(kafka.pem),
             "sasl.mechanism": "PLAIN",
             "sasl.username": user,
             "sasl.password": password,

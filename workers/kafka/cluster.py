@@ -183,7 +183,7 @@ class Cluster:
                 metadata: ClusterMetadata = self.admin.list_topics(self.topics.catalog, timeout=2)
             except KafkaException as exception:
                 cause = self._cause(exception)
-                if cause.code() in NOT_AUTHENTICATED or time.monotonic() > deadline:
+                if cause.code() in {*NOT_AUTHENTICATED, KafkaError._SSL} or time.monotonic() > deadline:
                     brokers = self.properties["bootstrap.servers"]
                     raise failure(f"connect to Kafka at {brokers}", cause) from None
             else:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Self
 
-from confluent_kafka import OFFSET_BEGINNING, KafkaError, Message, TopicPartition
+from confluent_kafka import KafkaError, Message, TopicPartition
 
 from workers.kafka.cluster import Cluster
 from workers.kafka.errors import KafkaFailure, failure
@@ -31,7 +31,8 @@ class PartitionReader:
                 "queued.max.messages.kbytes": 8192,
             }
         )
-        self._consumer.assign([TopicPartition(topic, partition, start or OFFSET_BEGINNING)])
+        # An offset that is gone falls back on the oldest. Asking for the oldest by name takes half a second.
+        self._consumer.assign([TopicPartition(topic, partition, start)])
 
     def read_to(self, end: int) -> Iterator[list[Message]]:
         """Yields the records before `end`, in chunks. Raises KafkaFailure if they stop coming."""

@@ -1,7 +1,6 @@
 """Servers that want passwords, and what a user sees when something is set wrongly."""
 
 import socket
-import subprocess
 
 import pytest
 
@@ -17,7 +16,8 @@ WRONG_PASSWORD = "not-hunter2"
 def log_in(site, kafka, password):
     site.env |= {
         "SHELFMATCH_KAFKA_BOOTSTRAP": kafka.sasl_bootstrap,
-        "SHELFMATCH_KAFKA_PROPERTY": "security.protocol=SASL_PLAINTEXT sasl.mechanism=PLAIN",
+        "SHELFMATCH_KAFKA_PROPERTY": "security.protocol=SASL_SSL sasl.mechanism=PLAIN",
+        "SHELFMATCH_KAFKA_PROPERTY_SSL_CA_LOCATION": str(kafka.pem),
         "SHELFMATCH_KAFKA_PROPERTY_SASL_USERNAME": "shelfmatch",
         "SHELFMATCH_KAFKA_PROPERTY_SASL_PASSWORD": password,
     }
@@ -38,23 +38,15 @@ def closed_port():
 
 
 @pytest.fixture
-def tls_redis_url(start_server, program, tmp_path):
-    key, certificate, port = tmp_path / "key.pem", tmp_path / "certificate.pem", free_port()
-    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run(
-        [program("openssl"), *request.split(), "-keyout", key, "-out", certificate],
-        check=True,
-        capture_output=True,
-    )
-    options = {"tls-port": port, "tls-cert-file": certificate, "tls-key-file": key, "tls-auth-clients": "no"}
+def tls_redis_url(start_server, pem):
+    port = free_port()
+    options = {"tls-port": port, "tls-cert-file": pem, "tls-key-file": pem, "tls-auth-clients": "no"}
     server = start_server(Redis, password=REDIS_PASSWORD, options=options)
     url = server.url.replace("redis://", "rediss://").replace(f":{server.port}/", f":{port}/")
-    return f"{url}?ssl_ca_certs={certificate}"
+    return f"{url}?ssl_ca_certs={pem}"
 
 
-def test_the_worker_runs_with_sasl_and_a_redis_password_over_tls_and_shows_no_secret(
-    site, kafka, tls_redis_url
-):
+def test_the_worker_runs_with_passwords_over_tls_and_shows_no_secret(site, kafka, tls_redis_url):
     log_in(site, kafka, kafka.users["shelfmatch"])
     site.env["SHELFMATCH_REDIS_URL"] = tls_redis_url
     site.load()
@@ -82,6 +74,13 @@ def test_the_worker_runs_with_sasl_and_a_redis_password_over_tls_and_shows_no_se
 def test_a_wrong_kafka_password(site, kafka):
     log_in(site, kafka, WRONG_PASSWORD)
     assert "Invalid username or password" in one_line_error(site, "worker")
+
+
+def test_a_broker_whose_certificate_is_not_trusted(site, kafka):
+    log_in(site, kafka, kafka.users["shelfmatch"])
+    del site.env["SHELFMATCH_KAFKA_PROPERTY_SSL_CA_LOCATION"]
+    line = one_line_error(site, "status")
+    assert "certificate verify failed" in line and "ssl.* properties" in line
 
 
 @pytest.mark.parametrize("credentials", [f":{WRONG_PASSWORD}@", ""], ids=["wrong", "missing"])
