@@ -60,10 +60,9 @@ def _measure(rig: Rig, labelled: LabelledSet, seconds: int) -> dict[str, str]:
     cluster = rig.installation()
     loading = _load(rig, cluster, labelled.catalog)
     redis = Redis.from_url(rig.redis_url)
+    store = Store(redis, cluster.settings.namespace, "catalog")
     with rig.running(WORKER, cluster) as worker:
         cold = worker.wait_until_ready()
-        with rig.running(WORKER, cluster) as another:
-            warm = another.wait_until_ready()
         records = [
             as_record(tidy_message(listing)) for listing in islice(distinct_listings(labelled), LISTINGS)
         ]
@@ -73,7 +72,12 @@ def _measure(rig: Rig, labelled: LabelledSet, seconds: int) -> dict[str, str]:
         redis.config_resetstat()
         editing = _keep_busy(cluster, worker, traffic, seconds, EDITS_A_SECOND)
         moved, peak = redis.info("stats"), worker.megabytes(peak=True)
-    _, cached = Store(redis, cluster.settings.namespace, "catalog").size()
+        while not (head := store.head()) or head.edition.version < cluster.end(cluster.topics.catalog):
+            check_running(worker)
+            time.sleep(LOOK_EVERY_SECONDS)
+    with rig.running(WORKER, cluster) as another:
+        warm = another.wait_until_ready()
+    _, cached = store.size()
     written, read = (moved[f"total_net_{way}_bytes"] / seconds / 1e6 for way in ("input", "output"))
     return {
         "`catalog load` from CSV": f"{loading:.1f} s",
