@@ -1,6 +1,7 @@
 """Finds the other names that sellers give to the catalog's brands, without labels."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ _CODE_SURPRISE = 10.0
 _FEWEST_PRODUCTS = 3
 _JOINED_SHARE = 0.15
 _AGREEMENT = 0.8
+_FEWEST_TITLES = 10
+"""For an alias that rests on initials, with no model code to join on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +37,10 @@ class Alias:
     listings: int
     """How many distinct titles are sold under `name`."""
     joined: int
-    """How many of them have the model code of one of the brand's products."""
+    """How many of them name one of the brand's products or, if `products` is 0, start with the brand."""
     products: int
-    example: tuple[str, str]
-    """The titles of one such listing and its product."""
+    example: tuple[str, ...]
+    """The titles of one such listing and of its product."""
 
 
 def as_synonyms(aliases: Iterable[Alias]) -> Spellings:
@@ -63,14 +66,46 @@ def find_aliases(catalog: Catalog, listings: Sequence[Listing], rules: Rules | N
     joiner = _Joiner(sorted({title for titles in by_name.values() for title in titles}), rules)
     aliases = []
     for name, brands in _similar_names(list(by_name), list(by_brand), rules):
-        joins = [alias for brand in brands if (alias := joiner.join(name, by_name[name], by_brand[brand]))]
-        if joins:
-            best = max(joins, key=lambda alias: alias.joined)
-            enough = best.products >= _FEWEST_PRODUCTS and best.joined >= _JOINED_SHARE * best.listings
-            agreed = best.joined >= _AGREEMENT * sum(alias.joined for alias in joins)
-            if enough and agreed and not _is_product_line(best, by_brand[best.brand.casefold()]):
-                aliases.append(best)
+        titles, ranges = by_name[name], [by_brand[brand] for brand in brands]
+        if len(titles) < _FEWEST_PRODUCTS:
+            continue
+        alias = _by_codes(name, titles, ranges, joiner) or _by_initials(name, titles, ranges, rules)
+        if alias and not _is_product_line(alias, by_brand[alias.brand.casefold()]):
+            aliases.append(alias)
     return sorted(aliases, key=lambda alias: (alias.brand, -alias.joined, alias.name))
+
+
+def _by_codes(name: str, titles: list[str], ranges: list[list[Product]], joiner: "_Joiner") -> Alias | None:
+    """`ranges` are the products of each brand that looks like `name`."""
+    joins = [alias for products in ranges if (alias := joiner.join(name, titles, products))]
+    if not joins:
+        return None
+    best = max(joins, key=lambda alias: alias.joined)
+    enough = best.products >= _FEWEST_PRODUCTS and best.joined >= _JOINED_SHARE * best.listings
+    return best if enough and best.joined >= _AGREEMENT * sum(alias.joined for alias in joins) else None
+
+
+def _by_initials(name: str, titles: list[str], ranges: list[list[Product]], rules: Rules) -> Alias | None:
+    """Titles sold as "Hewlett Packard" start with "HP", whether or not the catalog has those models."""
+    if len(titles) < _FEWEST_TITLES:
+        return None
+    for brand in (products[0].brand or "" for products in ranges):
+        ours, theirs = _words(brand), _words(name)
+        if ours == [_initials(theirs)] or theirs == [_initials(ours)]:
+            # "LG G6 case" from "Lite Gear" is not by LG.
+            for_others = _having(marks.FOR | marks.ACCESSORY, titles, rules)
+            own = [t for at, t in enumerate(titles) if _words(t)[: len(ours)] == ours and not for_others[at]]
+            if len(own) >= _AGREEMENT * len(titles):
+                return Alias(name, brand, len(titles), len(own), 0, (min(own, key=len).strip(),))
+    return None
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def _initials(words: list[str]) -> str:
+    return "".join(word[:1] for word in words)
 
 
 def _is_product_line(alias: Alias, products: list[Product]) -> bool:
@@ -88,10 +123,7 @@ def _similar_names(names: list[str], brands: list[str], rules: Rules) -> Iterato
     uses = Counter(gram for name in grams for gram in name)
     surprise = {gram: math.log(1 + len(grams) / count) for gram, count in uses.items()}
     totals = [math.fsum(map(surprise.__getitem__, name)) for name in grams]
-    spelled, initials = (
-        ["".join(name) for name in words],
-        ["".join(word[:1] for word in name) for name in words],
-    )
+    spelled, initials = list(map("".join, words)), list(map(_initials, words))
 
     holders: dict[str, list[int]] = defaultdict(list)
     for other in range(len(names), len(words)):
@@ -116,17 +148,14 @@ class _Joiner:
 
     def __init__(self, all_titles: list[str], rules: Rules) -> None:
         self._rules, self._everything = rules, TermTable(all_titles, rules)
+        self._known: dict[str | None, tuple[TermTable, np.ndarray]] = {}
 
     def join(self, name: str, titles: list[str], products: list[Product]) -> Alias | None:
-        codes = TermTable(self._codes(products), self._rules)
-        uses = np.ones(len(codes.keys))
-        ours, theirs = codes.shared_with(self._everything)
-        uses[ours] += np.diff(self._everything.holders.indptr)[theirs]
-        surprise = np.log((self._everything.holders.shape[1] + 300) / uses)
-
+        codes, surprise = self._shingles(products)
         found = codes.overlap(TermTable(titles, self._rules), surprise).tocoo()
         needed = np.maximum(_CODE_SHARE * (codes.holders.T @ surprise), _CODE_SURPRISE)
-        kept = (found.data >= needed[found.row]) & ~self._fit_something_else(titles)[found.col]
+        # A battery "for DSC-W310" has the code, and says nothing about who makes that camera.
+        kept = (found.data >= needed[found.row]) & ~_having(marks.FOR, titles, self._rules)[found.col]
         # In rising order, so that each title ends up with its strongest join.
         order = np.flatnonzero(kept)[found.data[kept].argsort(kind="stable")]
         joins = dict(zip(found.col[order].tolist(), found.row[order].tolist(), strict=True))
@@ -138,6 +167,17 @@ class _Joiner:
             name, products[0].brand or "", len(titles), len(joins), len(set(joins.values())), example
         )
 
+    def _shingles(self, products: list[Product]) -> tuple[TermTable, np.ndarray]:
+        """One brand's, and how surprising each is. They are kept, since many names may look like a brand."""
+        if (brand := products[0].brand) not in self._known:
+            codes = TermTable(self._codes(products), self._rules)
+            uses = np.ones(len(codes.keys))
+            ours, theirs = codes.shared_with(self._everything)
+            starts = self._everything.holders.indptr
+            uses[ours] += starts[theirs + 1] - starts[theirs]
+            self._known[brand] = codes, np.log((self._everything.holders.shape[1] + 300) / uses)
+        return self._known[brand]
+
     def _codes(self, products: list[Product]) -> list[str]:
         """The part number, or else the words of the title that hold a digit."""
         parsed = parse_texts([product.title for product in products], self._rules)
@@ -146,7 +186,8 @@ class _Joiner:
             for at, product in enumerate(products)
         ]
 
-    def _fit_something_else(self, titles: list[str]) -> np.ndarray:
-        """A battery "for DSC-W310" has the code, and says nothing about who makes that camera."""
-        parsed = parse_texts(titles, self._rules)
-        return np.array([(tokens_of(parsed, at)["marks"] & marks.FOR).any() for at in range(len(titles))])
+
+def _having(wanted: int, titles: list[str], rules: Rules) -> np.ndarray:
+    """For each title, whether a word of it has one of these marks."""
+    parsed = parse_texts(titles, rules)
+    return np.array([(tokens_of(parsed, at)["marks"] & wanted).any() for at in range(len(titles))])

@@ -37,6 +37,22 @@ def test_a_similar_name_is_not_enough():
     assert aliases("Norvik", codes=CODES[:2]) == []
 
 
+@pytest.mark.parametrize(
+    ("name", "title", "is_alias"),
+    [
+        ("Talo-Vesk", "TV {} camera", True),
+        ("Talo-Vesk", "TV {} case", False),
+        ("Talo-Vesk", "Camera like TV {}", False),
+        ("TV Outlet", "TV {} camera", False),
+    ],
+)
+def test_initials_that_start_the_titles_need_no_model_in_the_catalog(name, title, is_alias):
+    catalog = Catalog([Product("old", "TV Flux C20", "TV")])
+    listings = [Listing(title.format(f"R{model}07"), brand=name) for model in range(10)]
+    assert [alias.brand for alias in find_aliases(catalog, listings)] == ["TV"] * is_alias
+    assert find_aliases(catalog, listings[1:]) == []
+
+
 def test_a_model_named_by_a_common_word_is_no_evidence():
     words = ["zoom", "digital", "compact"]
     catalog = Catalog(Product(word, f"Norvikfilm {word}", "Norvikfilm", mpn=word) for word in words)
@@ -50,5 +66,6 @@ def test_the_sortable_files(data_folder):
     listings = list(read_listings(data_folder / "raw/sortable-listings.jsonl", options))
     found = {alias.name.casefold(): alias.brand for alias in find_aliases(catalog, listings)}
     assert (found["fuji"], found["canon canada"]) == ("Fujifilm", "Canon")
-    # Every camera maker's alias has the start of its name, and no maker of accessories does.
+    assert found.pop("hewlett packard") == "HP"
+    # Every other camera maker's alias has the start of its name, and no maker of accessories does.
     assert all(brand.casefold()[:4] in name for name, brand in found.items())

@@ -40,11 +40,9 @@ def aliases(
     for brand, group in groupby(found, lambda alias: alias.brand):
         print(f"{_quoted(brand)} = [")
         for alias in group:
-            listing, product = (printable(title[:60]) for title in alias.example)
-            print(
-                f"    # {alias.joined:,} of {alias.listings:,} titles name one of {alias.products:,} products"
-            )
-            print(f"    # such as: {listing} -> {product}")
+            ground = f"name one of {alias.products:,} products" if alias.products else "start with the brand"
+            print(f"    # {alias.joined:,} of {alias.listings:,} titles {ground}")
+            print(f"    # such as: {' -> '.join(printable(title[:60]) for title in alias.example)}")
             print(f"    {_quoted(alias.name)},")
         print("]")
     say(f"aliases found: {len(found):,}")
