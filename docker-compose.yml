@@ -1,8 +1,9 @@
-# The whole system on one machine. Nothing here has a password, so every port is on loopback.
+# The whole system on one machine. Only the review page has a password, so every port is on loopback.
 #
 #   docker compose up                          Grafana on http://localhost:3000
 #   docker compose up --scale worker=3         three workers
 #   docker compose --profile sample up         with a scraper that sends invented listings
+#   docker compose --profile review up         with the review page; export SHELFMATCH_REVIEW_PASSWORD first
 
 name: shelfmatch
 
@@ -10,7 +11,7 @@ x-shelfmatch: &shelfmatch
   build:
     context: .
     dockerfile: deploy/Dockerfile
-  environment:
+  environment: &servers
     SHELFMATCH_KAFKA_BOOTSTRAP: kafka:19092
     SHELFMATCH_REDIS_URL: redis://redis:6379/0
 
@@ -78,6 +79,22 @@ services:
     healthcheck:
       <<: *often
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:9464/readyz')"]
+
+  review:
+    <<: *shelfmatch
+    profiles: [review]
+    command: [review, --host, 0.0.0.0]
+    restart: unless-stopped
+    ports: ["127.0.0.1:8464:8464"]
+    environment:
+      <<: *servers
+      # Taken from your shell. Without it the page refuses to start, since other containers can reach it.
+      SHELFMATCH_REVIEW_PASSWORD:
+    depends_on:
+      sample-catalog: {condition: service_completed_successfully}
+    healthcheck:
+      <<: *often
+      test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 8464))"]
 
   sample-scraper:
     <<: *shelfmatch

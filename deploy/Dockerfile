@@ -19,7 +19,9 @@ FROM base AS build
 COPY pyproject.toml README.md LICENSE /opt/source/
 COPY matching /opt/source/matching
 COPY workers /opt/source/workers
-RUN python -m venv /opt/shelfmatch && pip install --no-cache-dir "/opt/source[review]"
+# For semantic ranking too: --build-arg EXTRAS=review,semantic
+ARG EXTRAS=review
+RUN python -m venv /opt/shelfmatch && pip install --no-cache-dir "/opt/source[${EXTRAS}]"
 COPY workers/demo/sample /opt/shelfmatch/sample
 # Matching the sample compiles the matcher, and fails the build if the package does not work.
 RUN shelfmatch match --catalog /opt/shelfmatch/sample/catalog.csv /opt/shelfmatch/sample/listings.jsonl > /dev/null
@@ -29,6 +31,8 @@ COPY --from=build /opt/shelfmatch /opt/shelfmatch
 # Numba reads a cache only from a folder that it could write to.
 COPY --from=build --chown=10001:10001 /var/cache/shelfmatch /var/cache/shelfmatch
 USER 10001:10001
+# The user has no home folder, and a sentence encoder and its vectors need a cache.
+ENV XDG_CACHE_HOME=/var/cache/shelfmatch
 ENV SHELFMATCH_METRICS_HOST=0.0.0.0
 EXPOSE 9464
 ENTRYPOINT ["shelfmatch"]

@@ -1,4 +1,5 @@
-# Everything. On a cluster without the Prometheus Operator or KEDA, leave that component out.
+# The workers, monitored and scaled. Without the Prometheus Operator or KEDA, leave that component out.
+# The review page is a further component, since it needs a password.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [base]

@@ -1,6 +1,7 @@
 """What can be checked of Compose and Kubernetes without running either."""
 
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -22,18 +23,26 @@ PORT = WorkerSettings().metrics_port
 
 @pytest.fixture(scope="module")
 def services(program):
-    command = [program("docker-compose"), "--profile=sample", "config", "--format=json"]
+    command = [program("docker-compose"), "--profile=*", "config", "--format=json"]
     return json.loads(subprocess.check_output(command, cwd=CHECKOUT))["services"]
 
 
 @pytest.fixture(scope="module")
-def resources(program):
-    return list(yaml.safe_load_all(subprocess.check_output([program("kustomize"), "build", KUBERNETES])))
+def resources(program, tmp_path_factory):
+    """Everything, through an overlay as the docs describe it."""
+    overlay = tmp_path_factory.mktemp("overlay")
+    ours = os.path.relpath(KUBERNETES, overlay)
+    (overlay / "kustomization.yaml").write_text(f"resources: [{ours}]\ncomponents: [{ours}/review]")
+    return list(yaml.safe_load_all(subprocess.check_output([program("kustomize"), "build", overlay])))
 
 
-def the(kind, resources):
-    [resource] = [resource for resource in resources if resource["kind"] == kind]
+def the(kind, resources, name="shelfmatch"):
+    [resource] = [each for each in resources if (each["kind"], each["metadata"]["name"]) == (kind, name)]
     return resource["spec"]
+
+
+def options_of(command):
+    return {option.name: option for option in get_command(app).commands[command].params}
 
 
 def test_compose_pins_images_checks_health_and_stays_on_loopback(services):
@@ -86,8 +95,26 @@ def test_the_manifests_agree_with_the_worker(resources):
     } < secret.keys()
 
 
-def test_every_variable_is_a_setting_of_the_worker(services, resources):
-    known = {option.envvar for option in get_command(app).commands["worker"].params}
+def test_the_review_page_is_not_taken_for_a_worker_and_has_the_workers_files(resources):
+    workers, page = (the("Deployment", resources, name)["template"] for name in (JOB, "shelfmatch-review"))
+    service = the("Service", resources, "shelfmatch-review")
+    assert service["selector"] == page["metadata"]["labels"] != workers["metadata"]["labels"]
+    assert "type" not in service
+    [worker], [review] = workers["spec"]["containers"], page["spec"]["containers"]
+    assert (review["image"], review["envFrom"]) == (worker["image"], worker["envFrom"])
+    assert page["spec"]["volumes"] == workers["spec"]["volumes"]
+    assert review["ports"][0]["containerPort"] == options_of("review")["port"].default
+
+
+def test_the_review_page_of_compose_does_not_start_without_a_password(services, site):
+    review = services["review"]
+    assert review["environment"]["SHELFMATCH_REVIEW_PASSWORD"] is None
+    assert review["ports"][0]["target"] == options_of("review")["port"].default
+    assert "needs a password" in site.command(*review["command"], status=2).stderr
+
+
+def test_every_variable_is_a_setting(services, resources):
+    known = {option.envvar for command in ("worker", "review") for option in options_of(command).values()}
     files = (KUBERNETES / "secret.example.yaml", CHECKOUT / "deploy/Dockerfile")
     text = json.dumps([services, resources, [file.read_text() for file in files]])
     assert {name for name in re.findall(r"SHELFMATCH_\w+", text) if VARIABLE_PREFIX not in name} < known

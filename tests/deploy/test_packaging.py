@@ -55,7 +55,7 @@ class Replay:
             if instruction in ("ARG", "ENV"):
                 (env if instruction == "ENV" else self.arguments).update(word.split("=", 1) for word in words)
             elif instruction == "RUN":
-                subprocess.run(rest, shell=True, env=env, cwd=self.root, check=True)
+                subprocess.run(rest, shell=True, env=self.arguments | env, cwd=self.root, check=True)
             elif instruction == "COPY" and words[0] == "--from=build":
                 (self.root / "built" / Path(words[-2]).relative_to(self.root)).rename(words[-1])
             elif instruction == "COPY":
