@@ -1,6 +1,5 @@
 """`shelfmatch gaps`: what competitors sell and the catalog lacks."""
 
-import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -8,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workers.cli.options import ColumnOption, EncodingOption, ModelOption, RulesOption, TableOption
+from workers.cli.options import (
+    ColumnOption,
+    EncodingOption,
+    ModelOption,
+    RulesOption,
+    TableOption,
+    is_catalog_named,
+)
 from workers.cli.streaming.settings import with_settings
 from workers.settings import Settings
 from workers.terminal import progress_bar, say
@@ -63,8 +69,7 @@ def gaps(
 
     if listings and (events or not catalog):
         raise InputError("give either a file of listings with --catalog, or --events and a file of events")
-    # A catalog from the environment is meant for other commands, and may stay set.
-    if catalog and not listings and catalog != Path(os.environ.get("SHELFMATCH_CATALOG", "")):
+    if is_catalog_named(catalog) and not listings:
         raise InputError("--catalog needs a file of listings to match; name one, or leave it out")
     check_not_an_input(output, [listings, catalog, events, model, rules])
     loaded = Model.load(model) if model else None, Rules.load(rules) if rules else None

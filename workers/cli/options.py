@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -96,3 +97,8 @@ PairListingsOption = Annotated[
 StrictOption = Annotated[
     bool, typer.Option("--strict", help="Stop at the first bad row, instead of reporting it and going on.")
 ]
+
+
+def is_catalog_named(catalog: Path | None) -> bool:
+    """Whether it was given to this command. One that is set for every command does not ask for files."""
+    return catalog is not None and catalog != Path(os.environ.get("SHELFMATCH_CATALOG", ""))

@@ -19,7 +19,8 @@ def show_table(
     if output:
         write_table(output, header, rows)
     elif rows:
-        lines = [[_text(cell) for cell in row] for row in (header, *rows)]
+        places = [max(map(_decimals, column)) for column in zip(*rows, strict=True)]
+        lines = [list(map(_text, row, places)) for row in (header, *rows)]
         widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
         numeric = [
             any(isinstance(cell, int | float) for cell in column) for column in zip(*rows, strict=True)
@@ -31,6 +32,13 @@ def show_table(
         say(empty)
 
 
-def _text(cell: Cell) -> str:
+def _decimals(cell: Cell) -> int:
+    """At least two, as prices have."""
+    return max(2, len(f"{cell:f}".rstrip("0").partition(".")[2])) if isinstance(cell, float) else 0
+
+
+def _text(cell: Cell, decimals: int) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.{decimals}f}"
     text = "" if cell is None else printable(str(cell))
     return text if cell_len(text) <= _WIDEST else set_cell_size(text, _WIDEST - 3) + "..."

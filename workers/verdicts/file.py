@@ -24,7 +24,7 @@ class FileStore(Store):
         self._path = path.resolve()
         self._file_lock = FileLock(self._path.with_name(f".{self._path.name}.lock"), timeout=LOCK_SECONDS)
         self._seen: tuple[int, ...] | None = None
-        self.change(lambda: [])  # Reads it, and proves that its folder can be written to.
+        self.prepare()
 
     def _read(self) -> None:
         if (stamp := self._stamp()) != self._seen:

@@ -33,6 +33,10 @@ class Store(ABC):
         with self._lock:
             return self._change(edit)
 
+    def prepare(self) -> None:
+        """Proves that it can be written to, and spares the first change the set-up."""
+        self.change(lambda: [])
+
     @abstractmethod
     def _read(self) -> None: ...
 

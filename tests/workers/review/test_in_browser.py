@@ -87,7 +87,7 @@ def test_keys_settle_listings_and_the_workers_follow(site, start_page, visit):
     site.scrape("camera", CAMERA.title)
     site.events()
     page = visit(start_page(env=site.env).address)
-    wait_for_queue(page, 2)
+    eventually(lambda: page.reload() and "Queue 1 Audit 1 due" in " ".join(page.inner_text("nav").split()))
     expect(page.locator(".facts")).to_contain_text(f"It was “{PHONE}”")
     press(page, "n")
     expect(page.locator(".card.chosen")).to_contain_text("Published")

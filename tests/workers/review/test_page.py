@@ -154,6 +154,7 @@ def test_every_fifth_listing_is_an_audit_until_there_are_enough(desk_with, event
     desk = desk_with(events(*[PHONE] * 9, *[DRILL.title] * 20), audit_size=3)
     client = visitor(desk)
     page, audits = client.get("/"), []
+    assert (queued(page), 'id="due">3 due' in page.text) == (9, True)
     while form_of(page).get("listing"):
         audits.append("Published" in page.text)
         page = act(client, page, "none" if audits.count(True) == 1 else "is:drill")
@@ -185,6 +186,7 @@ def test_an_import_overrules_only_when_told_to(run, tmp_path, monkeypatch):
     assert settled() == ["a", "c"]
     run("verdicts import old.csv --verdicts v.csv --overwrite")
     assert settled() == ["b", "c"]
+    assert "v.csv: 0; there already: 2" in run("verdicts import old.csv --verdicts v.csv").err
     run("verdict shop 1 --undo --verdicts v.csv")
     assert settled() == ["a", "c"]
 

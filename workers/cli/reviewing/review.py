@@ -1,6 +1,5 @@
 """`shelfmatch review`."""
 
-import os
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workers.cli.options import ColumnOption, EncodingOption, ModelOption, RulesOption
+from workers.cli.options import ColumnOption, EncodingOption, ModelOption, RulesOption, is_catalog_named
 from workers.cli.reviewing.options import ReviewerOption, reviewer_name
 from workers.cli.streaming.settings import with_settings
 from workers.cli.streaming.worker import stop_on_signal
@@ -92,11 +91,7 @@ def review(
         raise ShelfmatchError(
             "the review page is an extra; install it with: pip install 'shelfmatch[review]'"
         )
-    if (
-        (events and not catalog)
-        or (verdicts and not events)
-        or (catalog and not events and not _is_from_env(catalog))
-    ):
+    if (events and not catalog) or (not events and (verdicts or is_catalog_named(catalog))):
         raise InputError("to review files, give --catalog FILE and a file of events from `shelfmatch match`")
 
     from matching.files import ReadOptions, check_not_an_input, read_catalog, read_events
@@ -129,6 +124,7 @@ def review(
             else:
                 cluster = Cluster(settings)
                 topic = parts.enter_context(closing(TopicStore(cluster)))
+                topic.prepare()  # Kafka's client can take half a second to start a transactional writer.
                 follower = CatalogFollower(cluster)
                 desk = desk_of(matcher_for(follower.current()), topic)
                 feed = TopicFeed(desk, cluster)
@@ -142,11 +138,6 @@ def review(
         while not stop.wait(STEP_SECONDS):
             background.check()
             feed.step()
-
-
-def _is_from_env(catalog: Path) -> bool:
-    """A catalog that is set for every command does not ask for files."""
-    return Path(os.environ.get("SHELFMATCH_CATALOG", "")) == catalog
 
 
 def _ready_matcher(model: Path | None, rules: Path | None, catalog: "Catalog") -> "Matcher":

@@ -73,7 +73,8 @@ def _import(store: "Store", incoming: "Verdicts", overwrite: bool, at_once: int)
         written, disputed = import_verdicts(
             store, incoming, overwrite=overwrite, at_once=at_once, advance=advance
         )
-    say(f"verdicts written to {store.name}: {written:,} of {len(incoming):,}")
+    known = len(incoming) - written - len(disputed)
+    say(f"verdicts written to {store.name}: {written:,}" + (f"; there already: {known:,}" if known else ""))
     if disputed:
         say(
             f"left alone because their verdict says otherwise: {len(disputed):,}, such as "
