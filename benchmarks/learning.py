@@ -1,60 +1,68 @@
 """What verdicts teach a model that has never seen the catalog, in the queue's order and in a random one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from pathlib import Path
+from functools import cache
+from itertools import product
 from random import Random
 from statistics import mean, stdev
+
+from threadpoolctl import threadpool_limits
 
 from benchmarks.accuracy import left_out
 from benchmarks.listings import read_split
 from benchmarks.timing import print_table
 from matching import Label, LabelledSet, Match, Matcher, Model
-from matching.evaluation import RANKS, answer_labels, measure
+from matching.evaluation import Outcome, measure
 from matching.training import train
 from matching.verdicts import AUDIT_EVERY, usefulness
 
+SETS = ("pricerunner", "cameras", "wdc")
 STEPS = (100, 300, 1000)
 RUNS = 5
 _POOL_SHARE = 0.8
 """Each run meets another part of the listings, or the queue's order would be the same in all."""
 
-Order = Callable[[list[Label], list[Match], Random], list[Label]]
+_split = cache(read_split)
 
 
-def run(name: str, model: Path | None) -> None:
-    """`model` must not have learned from the set. Without one, it is trained on the other sets."""
-    base = Model.load(model) if model else left_out(name)
-    pool, test = read_split(name, "train"), read_split(name, "test")
-    at_first = f"{_recall(base, test):.3f}"
+def run(names: Sequence[str]) -> None:
+    """Nothing is timed, so the runs share all cores."""
+    at_first = {name: f"{_recall(left_out(name), _split(name, 'test')):.3f}" for name in names}
+    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as cores:
+        runs = {
+            (name, order): [cores.submit(_curve, name, order, seed) for seed in range(RUNS)]
+            for name, order in product(names, ("queue", "random"))
+        }
+        print_table(
+            f"Recall at 95% precision on the test split: mean and standard deviation of {RUNS} runs.",
+            ("Set", "Order", "0 verdicts", *(f"{step:,}" for step in STEPS)),
+            (
+                [f"`{name}`", order, at_first[name], *_spreads([curve.result() for curve in curves])]
+                for (name, order), curves in runs.items()
+            ),
+        )
 
-    def row(title: str, order: Order) -> list[str]:
-        curves = [list(_curve(base, pool, test, order, Random(seed))) for seed in range(RUNS)]
-        return [title, at_first, *(f"{mean(at):.3f} ± {stdev(at):.3f}" for at in zip(*curves, strict=True))]
 
-    print_table(
-        f"Recall at 95% precision on the test split of {name}: mean and standard deviation of {RUNS} runs.",
-        ("Verdicts", "0", *(f"{step:,}" for step in STEPS)),
-        (row(*way) for way in (("Queue order", _queue_order), ("Random order", _random_order))),
-    )
+def _spreads(curves: list[list[float]]) -> list[str]:
+    return [f"{mean(step):.3f} ± {stdev(step):.3f}" for step in zip(*curves, strict=True)]
 
 
-def _curve(
-    base: Model, pool: LabelledSet, test: LabelledSet, order: Order, random: Random
-) -> Iterator[float]:
+def _curve(name: str, order: str, seed: int) -> list[float]:
     """The labels stand in for a reviewer. After each step a model is trained, and orders what is left."""
+    base, pool, random = left_out(name), _split(name, "train"), Random(seed)
     waiting = random.sample(pool.labels, int(_POOL_SHARE * len(pool.labels)))
-    judged, model = list[Label](), base
+    judged, model, recalls = list[Label](), base, []
     for step in STEPS:
-        matches = Matcher(pool.catalog, model).match([label.listing for label in waiting])
-        ordered, count = order(waiting, matches, random), step - len(judged)
-        judged, waiting = judged + ordered[:count], ordered[count:]
+        if order == "queue":
+            matches = Matcher(pool.catalog, model).match([label.listing for label in waiting])
+            waiting = _queue_order(waiting, matches, random)
+        count = step - len(judged)
+        judged, waiting = judged + waiting[:count], waiting[count:]
         model = train([replace(pool, labels=judged)], base=base).model
-        yield _recall(model, test)
-
-
-def _random_order(labels: list[Label], matches: list[Match], random: Random) -> list[Label]:
-    return random.sample(labels, len(labels))
+        recalls.append(_recall(model, _split(name, "test")))
+    return recalls
 
 
 def _queue_order(labels: list[Label], matches: list[Match], random: Random) -> list[Label]:
@@ -78,5 +86,5 @@ def _key(label: Label) -> tuple[str, str]:
 
 
 def _recall(model: Model, test: LabelledSet) -> float:
-    outcomes = answer_labels(Matcher(test.catalog, model, candidates=RANKS), test.labels)
-    return measure(outcomes).recall_at_95_precision or 0.0
+    matches = Matcher(test.catalog, model).match([label.listing for label in test.labels])
+    return measure(list(map(Outcome.of, test.labels, matches))).recall_at_95_precision or 0.0

@@ -1,23 +1,16 @@
 """How fast the review page answers with a full queue, and how soon a verdict corrects its event."""
 
-import re
-import subprocess
 import sys
-import time
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from html import unescape
+from contextlib import closing
 from itertools import cycle, islice
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import msgspec
 import numpy as np
 from confluent_kafka import TopicPartition
 
 from benchmarks.listings import SELLERS, read_split
-from benchmarks.rig import PARTITIONS, WORKER, check_running, start_rig
+from benchmarks.reviewer import PATIENCE_SECONDS, Reviewer
+from benchmarks.rig import PARTITIONS, WORKER, start_rig
 from benchmarks.timing import print_table
 from deploy.stack import free_port
 from matching import LabelledSet, Matcher
@@ -27,39 +20,17 @@ from workers.kafka.writer import Writer
 
 QUEUED = 100_000
 ROUNDS = 100
-PATIENCE_SECONDS = 300
-
-
-class _Reviewer:
-    def __init__(self, port: int) -> None:
-        self.seconds: defaultdict[str, list[float]] = defaultdict(list)
-        self._address = f"http://127.0.0.1:{port}/"
-        self._browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
-
-    def get(self, **query: str) -> str:
-        with self._browser.open(f"{self._address}?{urlencode(query)}") as reply:
-            return str(reply.read().decode())
-
-    def post(self, form: dict[str, str]) -> str:
-        with self._browser.open(self._address, urlencode(form).encode()) as reply:
-            return str(reply.read().decode())
-
-    @contextmanager
-    def timing(self, what: str) -> Iterator[None]:
-        started = time.perf_counter()
-        yield
-        self.seconds[what].append(time.perf_counter() - started)
 
 
 def run() -> None:
     test, port = read_split("pricerunner", "test"), free_port()
     command = (sys.executable, "-m", "workers", "review", f"--port={port}", "--audit-size=0")
-    reviewer = _Reviewer(port)
+    reviewer = Reviewer(port)
     with start_rig() as rig:
         cluster = rig.installation(test.catalog)
         _publish_doubtful(cluster, test)
         with rig.running(WORKER, cluster), rig.running(command, cluster) as page:
-            _wait_for_full_queue(reviewer, page)
+            reviewer.wait_for(f'id="queued">{QUEUED:,}<', page)
             for number in range(ROUNDS):
                 _review_one(
                     reviewer, cluster, test.catalog.products[number * 37].title, f"shop-{number % SELLERS}"
@@ -87,22 +58,11 @@ def _publish_doubtful(cluster: Cluster, test: LabelledSet) -> None:
     writer.flush()
 
 
-def _wait_for_full_queue(reviewer: _Reviewer, page: subprocess.Popen[bytes]) -> None:
-    for _ in range(PATIENCE_SECONDS):
-        check_running(page)
-        with suppress(OSError):
-            if f'id="queued">{QUEUED:,}<' in reviewer.get():
-                return
-        time.sleep(1)
-    sys.exit(f"error: the queue never held {QUEUED:,} listings")
-
-
-def _review_one(reviewer: _Reviewer, cluster: Cluster, title: str, seller: str) -> None:
+def _review_one(reviewer: Reviewer, cluster: Cluster, title: str, seller: str) -> None:
     with reviewer.timing("Filtered, to the end of the queue"):
         reviewer.get(seller=seller, category="none such")
     with reviewer.timing("The next listing"):
-        page = reviewer.get()
-    form = {name: unescape(value) for name, value in re.findall(r'"hidden" name="(\w+)" value="(.*?)"', page)}
+        form = reviewer.next_form()
     with reviewer.timing("A search"):
         reviewer.get(listing=form["listing"], q=" ".join(title.split()[:2]))
 
