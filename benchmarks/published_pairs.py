@@ -10,7 +10,6 @@ from matching import LabelledSet, Model, Rules
 from matching.compiled import Array
 from matching.files import read_labels
 from matching.model.scoring import score
-from matching.retrieval.search import Candidates
 from matching.retrieval.shelf import Shelf
 from matching.training import train
 from matching.training.lessons import UNKNOWN, lesson
@@ -44,9 +43,9 @@ def read_pairs(name: str, split: str) -> LabelledSet:
 def judge(model: Model, pairs: LabelledSet) -> tuple[Array, Array]:
     """Each labelled pair's truth and score. Retrieved products are its rivals, which the papers lacked."""
     asked = lesson(Shelf(pairs.catalog, Rules.default()), pairs.labels)
-    scored = score(model, asked.listings, asked.products, Candidates(*asked.comparison[:2]))
+    score(model, asked.comparison)
     known = asked.truth != UNKNOWN
-    return asked.truth[known], scored.pairs["score"][known]
+    return asked.truth[known], asked.comparison.pairs["score"][known]
 
 
 def best_threshold(right: Array, scores: Array) -> tuple[float, float]:

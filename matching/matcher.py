@@ -15,7 +15,6 @@ from matching.model.model import Model
 from matching.pipeline import Pipeline
 from matching.records import Listing
 from matching.retrieval.pins import ASKED, PinsByListing
-from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
 from matching.rules import Rules
 from matching.similar.likeness import Likeness
@@ -91,7 +90,7 @@ class Matcher:
         for chunk in _chunks(listings):
             query, ids = shelf.read(chunk), [dict[str, None]() for _ in chunk]
             for scopes in (query.scopes, shelf.scopes[np.full(len(chunk), -1)]):
-                pairs = search(shelf.index, query.documents, np.arange(len(chunk)), scopes, query.pins).pairs
+                pairs = shelf.search(query, scopes=scopes).pairs
                 for listing, row in pairs[["listing", "row"]].tolist():
                     ids[listing][self._product_ids[row]] = None
             found += map(list, ids)

@@ -17,13 +17,13 @@ from matching.decision.outcomes import (
     Outcomes,
     empty_outcomes,
 )
-from matching.features.pairs import Comparison
+from matching.features.pairs import Comparison, compare
 from matching.model.model import Model
 from matching.model.scoring import score
 from matching.records import Listing
 from matching.retrieval.narrowing import contenders, list_the_rest, with_rivals_outside
 from matching.retrieval.pins import PinsByListing
-from matching.retrieval.search import Candidates, search
+from matching.retrieval.search import Candidates
 from matching.retrieval.shelf import Query, Shelf
 
 _CONVINCING = 0.9
@@ -58,7 +58,7 @@ class Pipeline:
     def compare_again(self, answered: Answered) -> list[Comparison]:
         """The scored pairs behind the answers, which are not kept; then those of all that was retrieved."""
         everyone = np.arange(len(answered.scopes))
-        found = self._search(answered.query, everyone, answered.scopes)
+        found = self._shelf.search(answered.query, everyone, answered.scopes)
         decided = answered.outcomes.decisions[found.pairs["listing"]]
         found.pairs["any_pack"] = (decided["relation"] == OTHER_PACK) & (decided["row"] == found.pairs["row"])
         return [
@@ -69,7 +69,7 @@ class Pipeline:
     def _answer(self, query: Query) -> Answered:
         everyone = np.arange(len(query.scopes))
         outcomes = empty_outcomes(len(everyone), self._candidates)
-        self._judge(query, self._search(query, everyone, query.scopes), everyone, outcomes)
+        self._judge(query, self._shelf.search(query), everyone, outcomes)
         scopes = self._leave_blocks(query, outcomes)
         self._try_other_packs(query, scopes, outcomes)
         return Answered(query, outcomes, scopes)
@@ -82,7 +82,7 @@ class Pipeline:
         outcomes.decisions["left_block"] = unsettled | ~narrowed
         which = unsettled.nonzero()[0]
         if len(which):
-            found = self._search(query, which, np.tile(whole, (len(which), 1)))
+            found = self._shelf.search(query, which, np.tile(whole, (len(which), 1)))
             # Scoring again is worth it only where a product from elsewhere comes near the top.
             found, changed = with_rivals_outside(self._shelf.index, found, scopes)
             if len(changed):
@@ -95,7 +95,7 @@ class Pipeline:
         repack_rows = outcomes.decisions["repack_row"]
         which = (repack_rows != NONE).nonzero()[0]
         if len(which):
-            found = self._search(query, which, scopes[which])
+            found = self._shelf.search(query, which, scopes[which])
             found.pairs["any_pack"] = found.pairs["row"] == repack_rows[found.pairs["listing"]]
             repacked = empty_outcomes(len(repack_rows), self._candidates)
             repacked.decisions["left_block"] = outcomes.decisions["left_block"]
@@ -110,9 +110,6 @@ class Pipeline:
             for column, repacked_column in zip(outcomes, repacked, strict=True):
                 column[proven] = repacked_column[proven]
 
-    def _search(self, query: Query, which: Array, scopes: Array) -> Candidates:
-        return search(self._shelf.index, query.documents, which, scopes, query.pins)
-
     def _contenders(self, query: Query, found: Candidates) -> Candidates:
         return contenders(found, query.documents.records, self._shelf.products.records)
 
@@ -123,6 +120,7 @@ class Pipeline:
 
     def _compare(self, query: Query, candidates: Candidates, which: Array, outcomes: Outcomes) -> Comparison:
         products = self._shelf.products
-        comparison = score(self._model, query.documents, products, candidates)
+        comparison = compare(query.documents, products, candidates)
+        score(self._model, comparison)
         decide(query.documents.records, products.records, self._policies, comparison, which, outcomes)
         return comparison

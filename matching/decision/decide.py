@@ -69,6 +69,11 @@ def _vetoes(listing: Record, product: Record, policy: Record, pair: Record) -> i
     ):
         conflicts |= 0 if pair.evidence >= SAME_MPN and listing.pieces == 0 else marks.PACK
     conflicts |= product.marks & ~listing.marks & marks.NOT_NEW
+    if (
+        listing.marks & ~product.marks & marks.DESCRIBED_NOT_NEW
+        and not (listing.marks | product.marks) & marks.NOT_NEW
+    ):
+        conflicts |= marks.NOT_NEW  # Descriptions also advertise other offers, so a person must look.
     if pair.evidence >= SAME_MPN:
         conflicts &= ~marks.WORDING
     if pair.evidence == SAME_GTIN:

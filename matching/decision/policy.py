@@ -14,6 +14,7 @@ PRIMARY = (
     *("brand", "model", "edition", "gtin", "accessory", "condition", "wording", "amount"),
     *("mass", "volume", "pack", "pieces", "storage", "length", "dose", "seats", "duration"),
     *("colour", "flavour", "formula", "size", "gender", "year"),
+    *("material", "form", "finish", "position", "fitting", "variant"),
 )
 REVIEW_THRESHOLD = 0.2
 MAX_PRICE_RATIO = 4.0

@@ -45,13 +45,10 @@ def explain(
     for row in dict.fromkeys([*scores, *asked_rows]):
         comparison = next(each for each in comparisons if row in each.pairs["row"])
         chosen = np.flatnonzero(comparison.pairs["row"] == row)
-        pair, product, theirs = (
-            comparison.pairs[chosen[0]],
-            shelf.catalog.products[row],
-            _document(shelf.products, row),
-        )
+        pair, product = comparison.pairs[chosen[0]], shelf.catalog.products[row]
+        theirs = _document(comparison.products, pair["product"])
         strengths = comparison.strengths[pair["found_at"] :]
-        context = context_of(model, answered.query.documents, shelf.products, comparison, chosen)
+        context = context_of(model, comparison, chosen)
         levels = levels_as_matrix(levels_of(model.scale, comparison, chosen, context), 1)
         values = np.hstack(
             [as_matrix(rows) for rows in (comparison.sides[chosen], comparison.rows[chosen], *context)]

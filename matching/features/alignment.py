@@ -1,6 +1,7 @@
 """Finds each token of a listing in a product, and the reverse, allowing for the ways that sellers write."""
 
 from matching.compiled import Array, Record, compiled, int64
+from matching.features.twins import Twins, pair_twins
 from matching.text import marks
 from matching.text.characters import DIGIT, LETTER
 from matching.text.documents import Document
@@ -17,40 +18,30 @@ _ROUNDED_LENGTH = 0.02
 
 
 @compiled
-def align(listing: Document, product: Document, in_product: Array, in_listing: Array, aside: int) -> None:
+def align(
+    listing: Document, product: Document, twins: Twins, in_product: Array, in_listing: Array, aside: int
+) -> None:
     """Write how surely each token is on the other side, from 0 to 1.
 
     Missing tokens of the listing with a mark in `aside`, and the product's with an amount in it, get ASIDE.
     """
     ours, theirs = listing.tokens, product.tokens
-    for i in range(len(ours)):
-        wanted, twin = ours[i].hash, -1
-        for j in range(len(theirs)):
-            twin = j if theirs[j].hash == wanted else twin  # No branch here for the processor to mispredict.
-        in_product[i] = twin >= 0
-    missing_edges = 0
-    for j in range(len(theirs)):
-        wanted, twin = theirs[j].hash, -1
-        for i in range(len(ours)):
-            twin = i if ours[i].hash == wanted else twin
-        in_listing[j] = twin >= 0
-        missing_edges |= theirs[j].edges * (twin < 0)
-
-    for i in range(len(ours)):
-        if (ours[i].edges & missing_edges == 0) | (in_product[i] == 1):
-            continue
-        for j in range(len(theirs)):
+    lacking, lacked = pair_twins(listing, product, twins, in_product, in_listing)
+    for i in twins.lacking[:lacking]:
+        for j in twins.lacked[:lacked]:
             if (ours[i].edges & theirs[j].edges != 0) & (in_listing[j] < 1) & (in_product[i] < 1):
-                strength = _likeness(listing, i, product, j, in_product, in_listing)
+                strength = _likeness(listing, int64(i), product, int64(j), in_product, in_listing)
                 if strength > 0:
                     in_product[i], in_listing[j] = max(in_product[i], strength), max(in_listing[j], strength)
 
-    for i in range(len(ours)):
-        if ours[i].marks & aside and (in_product[i] < FOUND or ours[i].marks & aside & marks.AMOUNT):
-            in_product[i] = ASIDE
-    for j in range(len(theirs)):
-        if theirs[j].marks & aside & marks.AMOUNT:
-            in_listing[j] = ASIDE
+    if aside & (listing.record.marks | marks.AMOUNT):
+        for i in range(len(ours)):
+            if ours[i].marks & aside and (in_product[i] < FOUND or ours[i].marks & aside & marks.AMOUNT):
+                in_product[i] = ASIDE
+    if aside & marks.AMOUNT:
+        for j in range(len(theirs)):
+            if theirs[j].marks & marks.AMOUNT:
+                in_listing[j] = ASIDE
     if listing.record.marks & product.record.marks & marks.STORAGE:
         _set_memory_aside(listing, product, in_product, in_listing)
 

@@ -5,10 +5,10 @@ import numpy as np
 from matching.compiled import Array, Record, compiled, int64
 from matching.features.alignment import ASIDE, common_ends
 from matching.features.columns import EITHER, HARMS, HELPS, Feature
-from matching.features.words import is_mentioned
-from matching.text import marks
 from matching.text.characters import DIGIT
-from matching.text.documents import Document, word_end, word_hash
+from matching.text.documents import Document
+from matching.text.mentions import is_mentioned
+from matching.text.tokens import extend_hash
 
 FEATURES = (
     Feature("code_length", EITHER, "the length of the {own}'s main model code"),
@@ -27,8 +27,6 @@ FEATURES = (
 )
 
 _LONGEST = 24
-_FIRST_LETTER = 2**15 - 1
-"""The bits of a token's `edges` that stand for its first letter."""
 
 
 @compiled
@@ -36,27 +34,30 @@ def describe_codes(own: Document, other: Document, strengths: Array, out: Record
     out.code_share = out.code_distance = out.best_code_head = out.best_code_tail = np.nan
     out.best_code_other_tail = out.best_code_cut_number = np.nan
     main_rank = best_rank = 0.0
-    start = int64(0)
-    while start < len(own.tokens):
-        if not own.tokens[start].marks & marks.IN_CODE or strengths[start] == ASIDE:
-            start += 1
+    following = int64(own.record.first_code)
+    while following < len(own.tokens):
+        start, opening = following, own.tokens[following]
+        stop, following = int64(opening.word_stop), int64(opening.next_code)
+        if strengths[start] == ASIDE:
             continue
-        stop = word_end(own.tokens, start)
-        word = own.tokens[start:stop]
-        first, end = int64(word[0].start), int64(word[len(word) - 1].start + word[len(word) - 1].length)
-        left, right, shift = _longest_stretch(own, start, stop, other)
+        first, end = int64(opening.start), int64(opening.word_end)
+        left, right, shift, anchor = _longest_stretch(own, start, other)
         length, found = end - first, max(min(right, end) - max(left, first), 0)
         rarity, all_found = 0.0, True
         for at in range(start, stop):
             rarity = max(rarity, own.tokens[at].weight * (own.tokens[at].kind == DIGIT))
             all_found &= strengths[at] >= 0.9
-        other_tail = _rest_of_word(other, right + shift) if found and right <= end else 0
+        other_tail = _rest_of_word(other, anchor, right + shift) if found and right <= end else 0
 
         whole = found == length and (other_tail == 0 or all_found)
         distance = 0 if whole else _distance_to_nearest(own.letters[first:end], other)
         if whole:
             out.longest_whole_code = max(out.longest_whole_code, min(length, _LONGEST))
-        elif length > 3 and is_mentioned(other.mentions, word_hash(word, own.letters)):
+        elif (
+            length > 3
+            and other.record.described
+            and is_mentioned(other, extend_hash(int64(0), own.letters, first, end))
+        ):
             out.mentioned_code = max(out.mentioned_code, min(length, _LONGEST))
         elif not all_found:
             out.longest_missing_code = max(out.longest_missing_code, min(length, _LONGEST))
@@ -75,65 +76,58 @@ def describe_codes(own: Document, other: Document, strengths: Array, out: Record
             goes_on = _is_digit(own.letters, right) and right < end
             goes_on |= other_tail > 0 and _is_digit(other.letters, right + shift)
             out.best_code_cut_number = goes_on and _is_digit(own.letters, right - 1)
-        start = stop
 
 
 @compiled
-def _longest_stretch(own: Document, start: int, stop: int, other: Document) -> tuple[int, int, int]:
+def _longest_stretch(own: Document, start: int, other: Document) -> tuple[int, int, int, int]:
     """The stretch of own letters, through a number of the code, that covers most of it and is in `other`.
 
-    Returns its bounds, which may reach outside the code, and how far along it lies in `other`.
+    Returns its bounds, which may reach outside the code, how far along it lies in `other`, and a token there.
     """
-    a, b = own.letters, other.letters
-    first, end = (
-        int64(own.tokens[start].start),
-        int64(own.tokens[stop - 1].start + own.tokens[stop - 1].length),
-    )
-    best, best_left, best_right, best_shift = 0, first, first, 0
-    for ours in own.tokens[start:stop]:
-        if ours.kind != DIGIT:
-            continue
-        anchor = int64(ours.start)
-        for theirs in other.tokens:
-            if (theirs.edges & ours.edges & _FIRST_LETTER == 0) | (theirs.kind != DIGIT) or b[
-                theirs.start
-            ] != a[anchor]:
-                continue
-            shift = int64(theirs.start) - anchor
-            left = right = anchor
-            while left > 0 and left + shift > 0 and a[left - 1] == b[left + shift - 1]:
-                left -= 1
-            while right < len(a) and right + shift < len(b) and a[right] == b[right + shift]:
-                right += 1
-            rank = 64 * (min(right, end) - max(left, first)) + min(right - left, 63)
-            if rank > best:
-                best, best_left, best_right, best_shift = rank, left, right, shift
-    return best_left, best_right, best_shift
+    a, b, opening = own.letters, other.letters, own.tokens[start]
+    first, end = int64(opening.start), int64(opening.word_end)
+    best, stretch = 0, (first, first, 0, 0)
+    i = start if opening.kind == DIGIT else int64(opening.next_number)
+    while i < opening.word_stop and best < 64 * (end - first):
+        anchor, j = int64(own.tokens[i].start), int64(other.record.first_number)
+        while j < len(other.tokens):
+            shift = int64(other.tokens[j].start) - anchor
+            if b[anchor + shift] == a[anchor]:
+                left, right, leftmost, rightmost = (
+                    anchor,
+                    anchor + 1,
+                    max(-shift, 0),
+                    min(len(a), len(b) - shift),
+                )
+                while left > leftmost and a[left - 1] == b[left + shift - 1]:
+                    left -= 1
+                while right < rightmost and a[right] == b[right + shift]:
+                    right += 1
+                rank = 64 * (min(right, end) - max(left, first)) + min(right - left, 63)
+                if rank > best:
+                    best, stretch = rank, (left, right, shift, j)
+            j = int64(other.tokens[j].next_number)
+        i = int64(own.tokens[i].next_number)
+    return stretch
 
 
 @compiled
-def _rest_of_word(text: Document, position: int) -> int:
-    """How many letters of a word are left, when a shared stretch ends before letter `position`."""
-    for at in range(len(text.tokens)):
-        if text.tokens[at].start + text.tokens[at].length >= position:
-            last = text.tokens[word_end(text.tokens, at) - 1]
-            return int(last.start + last.length - position)
-    return 0
+def _rest_of_word(text: Document, at: int, position: int) -> int:
+    """How many letters of a word are left, when a stretch through token `at` ends before `position`."""
+    while text.tokens[at].word_end < position:
+        at = int64(text.tokens[at].word_stop)
+    return int(text.tokens[at].word_end - position)
 
 
 @compiled
 def _distance_to_nearest(code: Array, other: Document) -> int:
     """The fewest letters between the shared start and the shared end of `code` and a code of `other`."""
-    nearest, start = len(code), int64(0)
+    nearest, start = len(code), other.record.first_code
     while start < len(other.tokens):
-        stop = start + 1
-        if other.tokens[start].marks & marks.IN_CODE:
-            stop = word_end(other.tokens, start)
-            last = other.tokens[stop - 1]
-            theirs = other.letters[other.tokens[start].start : last.start + last.length]
-            head, tail = common_ends(code, theirs)
-            nearest = min(nearest, max(len(code), len(theirs)) - head - tail)
-        start = stop
+        opening = other.tokens[start]
+        theirs = other.letters[opening.start : opening.word_end]
+        head, tail = common_ends(code, theirs)
+        nearest, start = min(nearest, max(len(code), len(theirs)) - head - tail), opening.next_code
     return nearest
 
 

@@ -2,14 +2,25 @@
 
 from matching.compiled import Array, Record, compiled, int64
 from matching.features.alignment import ASIDE, FOUND
-from matching.features.words import is_mentioned
 from matching.text import marks
 from matching.text.characters import DIGIT, LETTER
 from matching.text.documents import Document
+from matching.text.mentions import is_mentioned
 from matching.text.tokens import APART, BRAND_FIELD, TITLE
 
 _ACCESSORY_WITHIN = 2
 """Words that may stand between a product's name and an accessory's, as in "X slim leather case"."""
+_OFTEN_SEVERAL = (
+    marks.LENGTH
+    | marks.FREQUENCY
+    | marks.VOLTAGE
+    | marks.POWER
+    | marks.MATERIAL
+    | marks.FORM
+    | marks.FINISH
+    | marks.FITTING
+)
+"""One title often states several of these, so a shared value outweighs the others."""
 _IDENTIFYING_CODE = 5
 """A shared code of this length outweighs a difference in some other number."""
 
@@ -37,7 +48,7 @@ def find_conflicts(
     found_in_listing, only_product = _stated_marks(product, in_listing)
     # Each side having a value of its own is a conflict. One side saying more than the other is not.
     conflicts = only_listing & only_product & marks.COMPARED
-    conflicts &= ~(found & (marks.LENGTH | marks.FREQUENCY | marks.VOLTAGE | marks.POWER))
+    conflicts &= ~(found & _OFTEN_SEVERAL)
     ours, theirs = sides[0], sides[1]
     shares_code = max(ours.longest_whole_code, theirs.longest_whole_code) >= _IDENTIFYING_CODE
     if _adds_edition(listing, in_product, product, shares_code) or _adds_edition(
@@ -67,10 +78,11 @@ def _adds_edition(side: Document, strengths: Array, other: Document, shares_code
         token = side.tokens[at]
         adds = token.marks & marks.EDITION and 0 <= strengths[at] < FOUND and token.gap != APART
         follows_name = strengths[at - 1] >= FOUND and not side.tokens[at - 1].marks & marks.COMPARED
+        follows_name |= strengths[at - 1] >= FOUND and token.length == 0  # "size 4+"
         if shares_code:
             # Away from the code, such words are praise: "ultra efficient", "slim design".
             follows_name &= side.tokens[at - 1].kind == DIGIT and token.length <= 5
-        if adds and follows_name and not is_mentioned(other.mentions, int64(token.hash)):
+        if adds and follows_name and not is_mentioned(other, int64(token.hash)):
             return True
     return False
 
@@ -78,11 +90,18 @@ def _adds_edition(side: Document, strengths: Array, other: Document, shares_code
 @compiled
 def _has_other_number(listing: Document, product: Document, in_product: Array, in_listing: Array) -> bool:
     """Whether the same word is followed by different numbers, as in "QX740" and "QX 520"."""
-    for i in range(1, len(listing.tokens)):
-        if _is_own_model_number(listing, in_product, i):
-            for j in range(1, len(product.tokens)):
-                if _is_own_model_number(product, in_listing, j) and _same_series(listing, i, product, j):
-                    return True
+    j = int64(product.record.first_number)
+    while j < len(product.tokens):
+        i = int64(
+            listing.record.first_number
+            if _is_own_model_number(product, in_listing, j)
+            else len(listing.tokens)
+        )
+        while i < len(listing.tokens):
+            if _is_own_model_number(listing, in_product, i) and _same_series(listing, i, product, j):
+                return True
+            i = int64(listing.tokens[i].next_number)
+        j = int64(product.tokens[j].next_number)
     return False
 
 
@@ -104,10 +123,8 @@ def _same_series(listing: Document, i: int, product: Document, j: int) -> bool:
 @compiled
 def _is_own_model_number(side: Document, strengths: Array, at: int) -> bool:
     token = side.tokens[at]
-    is_model_number = token.kind == DIGIT and token.marks & marks.IN_CODE and token.field == TITLE
-    return bool(
-        is_model_number and strengths[at] == 0 and token.gap != APART and side.tokens[at - 1].kind == LETTER
-    )
+    is_model_number = (token.marks & marks.IN_CODE != 0) & (token.field == TITLE) & (token.gap != APART)
+    return bool(is_model_number & (strengths[at] == 0) & (side.tokens[at - 1].kind == LETTER))
 
 
 @compiled
@@ -143,7 +160,7 @@ def _is_accessory(side: Document, strengths: Array, other: Document) -> bool:
         if token.marks & marks.ACCESSORY:
             if found:
                 return False
-            if not is_mentioned(other.mentions, int64(token.hash)):
+            if not is_mentioned(other, int64(token.hash)):
                 names_accessory = True
                 is_named_so |= since_found <= _ACCESSORY_WITHIN and not passed_for
         if found:

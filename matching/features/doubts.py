@@ -3,26 +3,30 @@
 from matching.compiled import Array, compiled, int64, kernel
 from matching.features.alignment import ASIDE, FOUND, same_quantity
 from matching.features.pairs import Comparison, strengths_of
-from matching.features.words import is_mentioned
 from matching.retrieval.pins import RETRIEVED
 from matching.text import marks
 from matching.text.characters import DIGIT, LETTER
-from matching.text.documents import Document, Documents, document, word_end
-from matching.text.tokens import TITLE
+from matching.text.documents import Document, brand_token, document
+from matching.text.mentions import is_mentioned
+from matching.text.tokens import JOINED, TITLE
 
 _NO_CHANCE = 0.05
 _MOST_REPLACED = 2
 _NAMING_CODE = 5
+_A, _Z = ord("a"), ord("z")
 _HARMLESS = marks.IGNORED | marks.WITH | marks.FOR | marks.TIMES | marks.NEW | marks.AMOUNT
 
 
 @kernel
-def add_doubts(listings: Documents, products: Documents, comparison: Comparison) -> None:
+def add_doubts(comparison: Comparison) -> None:
     """Add to the conflicts of the scored pairs that stand a chance."""
     for number in range(len(comparison.pairs)):
         pair = comparison.pairs[number]
         if pair.score > _NO_CHANCE or pair.evidence != RETRIEVED:
-            listing, product = document(listings, pair.listing), document(products, pair.row)
+            listing, product = (
+                document(comparison.listings, pair.listing),
+                document(comparison.products, pair.product),
+            )
             in_product, in_listing = strengths_of(comparison, number, listing, product)
             pair.conflicts |= _find_doubts(listing, product, in_product, in_listing)
 
@@ -36,6 +40,12 @@ def _find_doubts(listing: Document, product: Document, in_product: Array, in_lis
         doubts |= marks.UNCLEAR_AMOUNT
     if _offers_other_storage(listing, in_product):
         doubts |= marks.STORAGE
+    if _has_other_suffix(listing, product):
+        doubts |= marks.MODEL
+    if _denies_a_word(listing, product) or _denies_a_word(product, listing):
+        doubts |= marks.FORMULA
+    if _imitates_the_maker(listing, product):
+        doubts |= marks.BRAND
     return doubts
 
 
@@ -62,7 +72,7 @@ def _sole_difference(side: Document, strengths: Array, other: Document) -> int:
     for at in range(len(side.tokens)):
         token = side.tokens[at]
         missing = token.field == TITLE and 0 <= strengths[at] < FOUND and not token.marks & _HARMLESS
-        if missing and not is_mentioned(other.mentions, int64(token.hash)):
+        if missing and not is_mentioned(other, int64(token.hash)):
             first, count = at if first < 0 else first, count + 1
     return first if count <= _MOST_REPLACED else -1
 
@@ -70,17 +80,16 @@ def _sole_difference(side: Document, strengths: Array, other: Document) -> int:
 @compiled
 def _shares_name(side: Document, strengths: Array) -> bool:
     """Whether both sides have a code that names one model, unlike a size or a span of years."""
-    start = int64(0)
+    start = side.record.first_code
     while start < len(side.tokens):
-        stop = word_end(side.tokens, start)
-        length, kinds, is_long, shared = 0, 0, False, side.tokens[start].marks & marks.IN_CODE != 0
-        for at in range(start, stop):
+        length, kinds, is_long, shared = 0, 0, False, True
+        for at in range(start, side.tokens[start].word_stop):
             length, kinds = length + side.tokens[at].length, kinds | 1 << side.tokens[at].kind
             shared &= strengths[at] >= FOUND
             is_long |= side.tokens[at].number >= 1000 and not 1950 <= side.tokens[at].number < 2040
         if shared and (is_long or (length >= _NAMING_CODE and kinds == 1 << LETTER | 1 << DIGIT)):
             return True
-        start = stop
+        start = side.tokens[start].next_code
     return False
 
 
@@ -114,3 +123,59 @@ def _offers_other_storage(listing: Document, in_product: Array) -> bool:
             agrees |= in_product[at] >= FOUND
             differs |= in_product[at] < FOUND
     return agrees and differs
+
+
+@compiled
+def _has_other_suffix(listing: Document, product: Document) -> bool:
+    """Whether a short number ends in one letter on each side, and they differ: "91V" and "91H"."""
+    i = int64(listing.record.first_number)
+    while i < len(listing.tokens):
+        ours, j = listing.tokens[i], int64(product.record.first_number)
+        suffix = _suffix(listing, i)
+        while suffix and j < len(product.tokens):
+            if product.tokens[j].number == ours.number and _suffix(product, j) not in (0, suffix):
+                return True
+            j = int64(product.tokens[j].next_number)
+        i = int64(ours.next_number)
+    return False
+
+
+@compiled
+def _suffix(side: Document, at: int) -> int:
+    """The letter of a word that is two or three digits and one letter, else 0."""
+    token, last = side.tokens[at], side.tokens[at].word_end - 1
+    if token.gap <= JOINED or not 10 <= token.number < 1000 or token.marks & marks.AMOUNT:
+        return 0
+    is_short = last - token.start == (2 if token.number < 100 else 3)
+    return int64(side.letters[last]) if is_short and _A <= side.letters[last] <= _Z else 0
+
+
+@compiled
+def _denies_a_word(side: Document, other: Document) -> bool:
+    """Whether this side is sold without something that the other comes with."""
+    for at in range(1, len(side.tokens) if side.record.marks & marks.WITHOUT else 0):
+        if side.tokens[at - 1].marks & marks.WITHOUT:
+            for j in range(1, len(other.tokens)):
+                comes_with = other.tokens[j].marks & marks.IN_BUNDLE or other.tokens[j - 1].marks & marks.WITH
+                if (
+                    comes_with
+                    and other.tokens[j].hash == side.tokens[at].hash
+                    and not other.tokens[j - 1].marks & marks.WITHOUT
+                ):
+                    return True
+    return False
+
+
+@compiled
+def _imitates_the_maker(listing: Document, product: Document) -> bool:
+    """Whether the listing names the product's maker only after a word such as "compatible"."""
+    if not listing.record.marks & ~product.record.marks & marks.IMITATION:
+        return False
+    maker, imitates, named = brand_token(product.tokens), False, False
+    for token in listing.tokens[: len(listing.tokens) if maker >= 0 else 0]:
+        imitates |= token.marks & marks.IMITATION != 0
+        if token.hash == product.tokens[maker].hash:
+            if token.field != TITLE or not imitates:
+                return False
+            named = True
+    return named

@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matching.compiled import Array, Record, Records, compiled, kernel
+from matching.compiled import Array, Record, Records, compiled, float32, kernel
 from matching.features import codes, words
 from matching.features.alignment import align
 from matching.features.codes import describe_codes
 from matching.features.columns import EITHER, HARMS, HELPS, Feature, row_type
 from matching.features.conflicts import find_conflicts
 from matching.features.packs import is_count_unsure, pack_factor
+from matching.features.twins import Twins, begin_listing, room_for_twins
 from matching.features.words import describe_words
 from matching.retrieval.search import Candidates
+from matching.retrieval.stock import Stock
 from matching.text import marks
 from matching.text.documents import Document, Documents, document
 from matching.text.offers import price_ratio
@@ -41,6 +43,7 @@ PAIR_FEATURES = (
     Feature("other_measure", HARMS, "a different length, power or other measure"),
     Feature("other_colour", HARMS, "a different colour"),
     Feature("other_variant", HARMS, "a different flavour, size, gender, year or licence"),
+    Feature("other_kind", HARMS, "a different material, form, finish, position or fitting"),
     Feature("other_edition", HARMS, "a different edition"),
     Feature("other_model", HARMS, "a different model number"),
     Feature("other_brand", HARMS, "a different brand"),
@@ -52,13 +55,22 @@ SIDE, PAIR_ROW = row_type(SIDE_FEATURES), row_type(PAIR_FEATURES)
 
 _MEASURES = marks.QUANTITY & ~(marks.AMOUNT | marks.STORAGE | marks.SEATS | marks.DURATION)
 _VARIANTS = (
-    marks.FLAVOUR | marks.FORMULA | marks.SIZE | marks.GENDER | marks.YEAR | marks.SEATS | marks.DURATION
+    marks.FLAVOUR
+    | marks.FORMULA
+    | marks.SIZE
+    | marks.GENDER
+    | marks.VARIANT
+    | marks.YEAR
+    | marks.SEATS
+    | marks.DURATION
 )
 
 
 class Comparison(NamedTuple):
     """Every candidate pair, described."""
 
+    listings: Documents
+    products: Documents
     pairs: Records
     starts: Array
     strengths: Array
@@ -68,17 +80,21 @@ class Comparison(NamedTuple):
     rows: Records
 
 
-def compare(listings: Documents, products: Documents, candidates: Candidates) -> Comparison:
+def compare(listings: Documents, stock: Stock, candidates: Candidates) -> Comparison:
     pairs = candidates.pairs
-    sizes = listings.records["tokens"][pairs["listing"]] + products.records["tokens"][pairs["row"]]
+    products, pairs["product"] = stock.fetch(pairs["row"])
+    ours, theirs = listings.records["tokens"][pairs["listing"]], products.records["tokens"][pairs["product"]]
+    sizes = ours + theirs
     pairs["found_at"] = sizes.cumsum() - sizes
     comparison = Comparison(
+        listings,
+        products,
         *candidates,
         np.empty(sizes.sum(), np.float32),
         np.zeros((len(pairs), 2), SIDE),
         np.zeros(len(pairs), PAIR_ROW),
     )
-    _compare_all(listings, products, comparison)
+    _compare_all(comparison, room_for_twins(int(ours.max(initial=0)), int(theirs.max(initial=0))))
     return comparison
 
 
@@ -92,23 +108,33 @@ def strengths_of(
 
 
 @kernel
-def _compare_all(listings: Documents, products: Documents, comparison: Comparison) -> None:
+def _compare_all(comparison: Comparison, twins: Twins) -> None:
+    listings, products = comparison.listings, comparison.products
     for searched in range(len(comparison.starts) - 1):
         numbers = range(comparison.starts[searched], comparison.starts[searched + 1])
         nearest, sold_as = 1e-6, 0
         for number in numbers:
             pair = comparison.pairs[number]
             if pair.similarity > nearest:
-                nearest, sold_as = pair.similarity, products.records[pair.row].marks
+                nearest, sold_as = pair.similarity, products.records[pair.product].marks
         # Condition and extras tell products apart only where the catalog itself sells them so.
         aside = 0 if sold_as & marks.NOT_NEW else marks.NOT_NEW
         aside |= 0 if sold_as & (marks.BUNDLE | marks.IN_BUNDLE) else marks.BUNDLE | marks.IN_BUNDLE
 
         for number in numbers:
             pair, sides, out = comparison.pairs[number], comparison.sides[number], comparison.rows[number]
-            listing, product = document(listings, pair.listing), document(products, pair.row)
+            listing, product = document(listings, pair.listing), document(products, pair.product)
             in_product, in_listing = strengths_of(comparison, number, listing, product)
-            align(listing, product, in_product, in_listing, aside | (marks.AMOUNT if pair.any_pack else 0))
+            if number == comparison.starts[searched]:
+                begin_listing(listing, twins)
+            align(
+                listing,
+                product,
+                twins,
+                in_product,
+                in_listing,
+                aside | (marks.AMOUNT if pair.any_pack else 0),
+            )
             describe_words(listing, product, in_product, sides[0])
             describe_words(product, listing, in_listing, sides[1])
             describe_codes(listing, product, in_product, sides[0])
@@ -120,7 +146,7 @@ def _compare_all(listings: Documents, products: Documents, comparison: Compariso
                 pair.conflicts &= ~marks.AMOUNT  # "6 x 100 g" is "600 g".
 
             out.similarity, out.similarity_share = pair.similarity, pair.similarity / nearest
-            _describe_order(listing, product, in_product, in_listing, out)
+            _describe_order(listing, product, twins.of_product, in_product, in_listing, out)
             _describe_both(sides[0], sides[1], out)
             _describe_attributes(pair, agreed, out)
             _describe_fields(pair, listing.record, product.record, out)
@@ -128,19 +154,16 @@ def _compare_all(listings: Documents, products: Documents, comparison: Compariso
 
 @compiled
 def _describe_order(
-    listing: Document, product: Document, in_product: Array, in_listing: Array, out: Record
+    listing: Document, product: Document, twins: Array, in_product: Array, in_listing: Array, out: Record
 ) -> None:
     ours, theirs = listing.tokens, product.tokens
     in_order = 0
-    for i in range(1, len(ours)):
-        if in_product[i - 1] < 1:
-            continue
-        wanted = ours[i - 1].hash
-        for j in range(1, len(theirs)):
-            if theirs[j - 1].hash == wanted:
-                in_order += ours[i].hash == theirs[j].hash
-                if in_product[i] == 0 and in_listing[j] == 0 and ours[i].kind == theirs[j].kind:
-                    out.swapped_word = max(out.swapped_word, min(ours[i].weight, theirs[j].weight))
+    for j in range(1, len(theirs) if len(ours) else 0):
+        follows = (twins[j - 1] >= 0) & (twins[j - 1] + 1 < len(ours))
+        i = (twins[j - 1] + 1) * follows
+        in_order += follows & (ours[i].hash == theirs[j].hash)
+        swapped = follows & (in_product[i] == 0) & (in_listing[j] == 0) & (ours[i].kind == theirs[j].kind)
+        out.swapped_word = max(out.swapped_word, min(ours[i].weight, theirs[j].weight) * float32(swapped))
     out.shared_order = min(in_order / max(min(len(ours), len(theirs)) - 1, 1), 1.0)
     shorter, same = min(listing.record.title_letters, product.record.title_letters), 0
     while same < shorter and listing.letters[same] == product.letters[same]:
@@ -169,6 +192,7 @@ def _describe_attributes(pair: Record, agreed: int, out: Record) -> None:
     out.other_measure = _count_bits(pair.conflicts & _MEASURES)
     out.other_colour = pair.conflicts & marks.COLOUR != 0
     out.other_variant = pair.conflicts & _VARIANTS != 0
+    out.other_kind = pair.conflicts & marks.KINDS != 0
     out.other_edition = pair.conflicts & marks.EDITION != 0
     out.other_model = pair.conflicts & marks.MODEL != 0
     out.other_brand = pair.conflicts & marks.BRAND != 0

@@ -7,7 +7,7 @@ from matching.features.alignment import ASIDE, FOUND
 from matching.features.columns import EITHER, HARMS, HELPS, Feature, row_type
 from matching.features.pairs import Comparison, strengths_of
 from matching.retrieval.pins import RETRIEVED
-from matching.text.documents import Document, Documents, document
+from matching.text.documents import Document, document
 
 FEATURES = (
     Feature("first_score", HELPS, "the pair on its own"),
@@ -42,11 +42,9 @@ def shortlist(comparison: Comparison) -> Array:
     return chosen.nonzero()[0]
 
 
-def describe_rivals(
-    listings: Documents, products: Documents, comparison: Comparison, chosen: Array
-) -> Records:
+def describe_rivals(comparison: Comparison, chosen: Array) -> Records:
     rows = np.zeros(len(chosen), RIVAL_ROW)
-    _describe_all(listings, products, comparison, chosen, rows)
+    _describe_all(comparison, chosen, rows)
     return rows
 
 
@@ -63,9 +61,7 @@ def _choose(pairs: Records, starts: Array, chosen: Array) -> None:
 
 
 @kernel
-def _describe_all(
-    listings: Documents, products: Documents, comparison: Comparison, chosen: Array, rows: Records
-) -> None:
+def _describe_all(comparison: Comparison, chosen: Array, rows: Records) -> None:
     searched = 0
     for at in range(len(chosen)):
         number, out = chosen[at], rows[at]
@@ -74,10 +70,13 @@ def _describe_all(
         start, stop = comparison.starts[searched], comparison.starts[searched + 1]
         rival = _describe_leads(comparison, number, start, stop, out)
         pair = comparison.pairs[number]
-        listing, product = document(listings, pair.listing), document(products, pair.row)
+        listing, product = (
+            document(comparison.listings, pair.listing),
+            document(comparison.products, pair.product),
+        )
         _describe_explained(listing, comparison, number, rival, start, stop, out)
         if rival >= 0:
-            other = document(products, comparison.pairs[rival].row)
+            other = document(comparison.products, comparison.pairs[rival].product)
             out.unconfirmed, out.like_rival = _set_apart(
                 product, strengths_of(comparison, number, listing, product)[1], other
             )

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matching.compiled import Array, Records, compiled, int64, kernel
+from matching.compiled import Array, Records, compiled, float32, int64, kernel
 from matching.features.alignment import ASIDE, FOUND
 from matching.features.columns import EITHER, HELPS, Feature, row_type
 from matching.features.pairs import Comparison, strengths_of
 from matching.keys import SortedKeys, position_of, sorted_keys
-from matching.text.documents import Document, Documents, document
+from matching.text.documents import Document, document
 from matching.text.tokens import mix
 
 FEATURES = (
@@ -45,26 +45,28 @@ def word_weights(keys: Array, weights: Array) -> WordWeights:
     return WordWeights(sorted_keys(keys), np.array(weights, np.float32))
 
 
-def word_keys(listings: Documents, products: Documents, comparison: Comparison, chosen: Array) -> WordKeys:
+def word_keys(comparison: Comparison, chosen: Array) -> WordKeys:
     room = len(chosen) * (2 * _MOST_WORDS + _MOST_SWAPS)
     written = WordKeys(np.empty(room, np.uint32), np.zeros(len(chosen) + 1, np.int64))
-    _write_keys(listings, products, comparison, chosen, written)
+    _write_keys(comparison, chosen, written)
     return WordKeys(written.keys[: written.starts[-1]], written.starts)
 
 
 def describe_learned(keys: WordKeys, learned: WordWeights) -> Records:
     rows = np.zeros(len(keys.starts) - 1, LEARNED_ROW)
-    _sum_weights(keys, learned, rows)
+    if len(learned.weights):
+        _sum_weights(keys, learned, rows)
     return rows
 
 
 @kernel
-def _write_keys(
-    listings: Documents, products: Documents, comparison: Comparison, chosen: Array, out: WordKeys
-) -> None:
+def _write_keys(comparison: Comparison, chosen: Array, out: WordKeys) -> None:
     for at in range(len(chosen)):
         pair = comparison.pairs[chosen[at]]
-        listing, product = document(listings, pair.listing), document(products, pair.row)
+        listing, product = (
+            document(comparison.listings, pair.listing),
+            document(comparison.products, pair.product),
+        )
         in_product, in_listing = strengths_of(comparison, chosen[at], listing, product)
         keys = out.keys[out.starts[at] :]
         ours = _write_side(listing, in_product, int64(LISTING_ONLY), keys)
@@ -104,15 +106,13 @@ def _sum_weights(written: WordKeys, learned: WordWeights, rows: Records) -> None
         out, words, known = rows[at], 0, 0
         for key in written.keys[written.starts[at] : written.starts[at + 1]]:
             position, kind = position_of(learned.keys, int64(key)), key & _KIND_BITS
-            words += kind != SWAP
-            if position < 0:
-                continue
-            known += kind != SWAP
-            weight = learned.weights[position]
+            is_known = position < len(learned.weights)
+            weight = learned.weights[position * is_known] * float32(is_known)
+            words, known = words + (kind != SWAP), known + (is_known & (kind != SWAP))
             out.learned_words += weight
-            out.learned_shared += weight * (kind == SHARED)
-            out.learned_listing_only += weight * (kind == LISTING_ONLY)
-            out.learned_product_only += weight * (kind == PRODUCT_ONLY)
-            out.learned_swaps += weight * (kind == SWAP)
+            out.learned_shared += weight * float32(kind == SHARED)
+            out.learned_listing_only += weight * float32(kind == LISTING_ONLY)
+            out.learned_product_only += weight * float32(kind == PRODUCT_ONLY)
+            out.learned_swaps += weight * float32(kind == SWAP)
             out.learned_worst = min(out.learned_worst, weight)
         out.learned_share = known / max(words, 1)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from matching.compiled import Array, Record, compiled, int64, uint32
+from matching.compiled import Array, Record, compiled, float32, int64
 from matching.features.alignment import ASIDE, FOUND
 from matching.features.columns import EITHER, HARMS, HELPS, Feature
 from matching.text import marks
 from matching.text.characters import DIGIT, LETTER
 from matching.text.documents import Document
+from matching.text.mentions import is_mentioned
 from matching.text.tokens import BRAND_FIELD, JOINED, MPN_FIELD, TITLE
 
 FEATURES = (
@@ -29,6 +30,9 @@ FEATURES = (
     Feature("missing_short", HARMS, "short words that only the {own} has, straight after a shared one"),
     Feature("missing_attached", HARMS, "parts that only the {own} has, attached to a shared word"),
     Feature("missing_brand", HARMS, "a brand name that only the {own} has"),
+    Feature(
+        "missing_telling", HARMS, "a word that only the {own} has, and that tells catalog products apart"
+    ),
     Feature("missing_numbers", HARMS, "numbers that only the {own} has"),
     Feature("missing_model_number", HARMS, "a number that only the {own} has, straight after a shared word"),
     Feature("found_numbers", HELPS, "numbers of the {own} that the {other} has"),
@@ -38,6 +42,7 @@ FEATURES = (
     Feature(
         "missing_variants", HARMS, "a flavour, size, gender, year or 'without' that only the {own} states"
     ),
+    Feature("missing_kinds", HARMS, "a material, form, finish or fitting that only the {own} states"),
     Feature("missing_edition", HARMS, "an edition, such as Pro or Mini, that only the {own} states"),
     Feature("missing_accessory", HARMS, "the name of an accessory that only the {own} has"),
     Feature("found_before_for", HELPS, "whether the {other} is what the {own} sells, and not what it fits"),
@@ -51,53 +56,38 @@ _OPENING_TOKENS = 4
 
 
 @compiled
-def is_mentioned(mentions: Array, value: int) -> bool:
-    mentioned, wanted = False, uint32(value)
-    for at in range(len(mentions)):
-        mentioned |= mentions[at] == wanted
-    return mentioned
-
-
-@compiled
 def describe_words(own: Document, other: Document, strengths: Array, out: Record) -> None:
-    total = exact = opening = opening_found = mentioned = 0.0
-    last_found, seen = -1, 0
-    for at in range(len(own.tokens)):
-        counts = (strengths[at] >= FOUND) & (own.tokens[at].field == TITLE) & (own.tokens[at].weight > 0)
-        last_found = at if counts else last_found
+    total = exact = opening = opening_found = mentioned = unplaced = float32(0.0)
+    seen, follows_found, is_placed = 0, False, False
     out.found_before_for = np.nan
 
     for at in range(len(own.tokens)):
         token, strength = own.tokens[at], strengths[at]
-        weight = token.weight
-        if weight == 0 or strength == ASIDE:
-            continue
-        if token.marks & marks.FOR and np.isnan(out.found_before_for):
-            out.found_before_for = out.found_weight / total if total > 0 else 0.0
-        total += weight
-        exact += weight * (strength == 1)
-        if token.field == TITLE:
-            if seen == 0:
-                out.first_found = strength
-            if seen < _OPENING_TOKENS:
-                opening, opening_found = opening + weight, opening_found + weight * strength
-            out.last_found = strength
-            seen += 1
-        if strength >= FOUND:
-            out.found_rarest = max(out.found_rarest, weight * strength)
-            out.found_numbers += weight * (token.kind == DIGIT)
-        else:
-            if is_mentioned(other.mentions, int64(token.hash)):
-                mentioned += weight
+        weight, in_title = token.weight, token.field == TITLE
+        if weight > 0 and strength != ASIDE:
+            if token.marks & marks.FOR and np.isnan(out.found_before_for):
+                out.found_before_for = out.found_weight / total if total > 0 else 0.0
+            total, exact = total + weight, exact + weight * float32(strength == 1)
+            out.found_weight += weight * strength
+            if in_title:
+                share = weight * float32(seen < _OPENING_TOKENS)
+                opening, opening_found = opening + share, opening_found + share * strength
+                out.first_found += strength * float32(seen == 0)
+                out.last_found = strength
+                seen += 1
+            if strength >= FOUND:
+                out.found_rarest = max(out.found_rarest, weight * strength)
+                out.found_numbers += weight * float32(token.kind == DIGIT)
+                if in_title:
+                    out.missing_opening += unplaced * float32(not is_placed)
+                    out.missing_inside += unplaced * float32(is_placed)
+                    unplaced, is_placed = float32(0.0), True
             else:
-                out.missing_unmentioned += weight
-            _note_missing(token, at > 0 and strengths[at - 1] >= FOUND, out)
-            if token.field == TITLE and at < last_found:
-                if out.found_rarest == 0:
-                    out.missing_opening += weight
-                else:
-                    out.missing_inside += weight
-        out.found_weight += weight * strength
+                excused = weight * float32(is_mentioned(other, int64(token.hash)))
+                mentioned, unplaced = mentioned + excused, unplaced + weight * float32(in_title)
+                out.missing_unmentioned += weight - excused
+                _note_missing(token, follows_found & in_title, out)
+        follows_found = strength >= FOUND
 
     out.weight = np.log1p(total)
     out.missing_weight = np.log1p(max(total - out.found_weight, 0.0))
@@ -113,26 +103,30 @@ def describe_words(own: Document, other: Document, strengths: Array, out: Record
 
 @compiled
 def _note_missing(token: Record, follows_found: bool, out: Record) -> None:
-    weight = token.weight
+    """Conditions are multiplied in, since no processor could predict them."""
+    weight, is_quantity = token.weight, token.marks & marks.QUANTITY != 0
+    known, number = (
+        weight * float32(token.brandness > 0),
+        weight * float32((token.kind == DIGIT) & ~is_quantity),
+    )
     out.missing_rarest = max(out.missing_rarest, weight)
-    if token.brandness:
-        out.missing_known += weight
-        out.missing_known_rarest = max(out.missing_known_rarest, weight)
-        out.missing_brand = max(out.missing_brand, token.brandness - 1)
-    if token.marks & marks.QUANTITY:
-        out.missing_quantities += 1
-        out.missing_amount += token.marks & marks.AMOUNT != 0
-    elif token.kind == DIGIT:
-        out.missing_numbers += weight
-        if follows_found and token.field == TITLE:
-            out.missing_model_number = max(out.missing_model_number, weight)
-    if follows_found and token.field == TITLE:
-        out.missing_attached += token.gap <= JOINED and token.kind <= DIGIT
-        out.missing_short += token.kind == LETTER and token.length <= 2 and token.gap > JOINED
-    out.missing_colours += token.marks & marks.COLOUR != 0
-    out.missing_variants += token.marks & _VARIANTS != 0
-    out.missing_edition += (token.marks & marks.EDITION != 0) * (2 if follows_found else 1)
-    out.missing_accessory += token.marks & marks.ACCESSORY != 0
+    out.missing_known += known
+    out.missing_known_rarest = max(out.missing_known_rarest, known)
+    out.missing_brand = max(out.missing_brand, float32(token.brandness) - float32(1))
+    out.missing_telling = max(out.missing_telling, float32(token.telling))
+    out.missing_numbers += number
+    out.missing_model_number = max(out.missing_model_number, number * float32(follows_found))
+    out.missing_attached += float32(follows_found & (token.gap <= JOINED) & (token.kind <= DIGIT))
+    out.missing_short += float32(
+        follows_found & (token.gap > JOINED) & (token.kind == LETTER) & (token.length <= 2)
+    )
+    out.missing_quantities += float32(is_quantity)
+    out.missing_amount += float32(token.marks & marks.AMOUNT != 0)
+    out.missing_colours += float32(token.marks & marks.COLOUR != 0)
+    out.missing_variants += float32(token.marks & _VARIANTS != 0)
+    out.missing_kinds += float32(token.marks & marks.KINDS != 0)
+    out.missing_edition += float32((token.marks & marks.EDITION != 0) * (1 + follows_found))
+    out.missing_accessory += float32(token.marks & marks.ACCESSORY != 0)
 
 
 @compiled

@@ -11,7 +11,6 @@ from matching.model.model import Model
 from matching.model.scoring import set_first_scores
 from matching.records import Listing, Product
 from matching.retrieval.pins import EXCLUDED, SAME_GTIN
-from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
 from matching.rules import Rules
 from matching.text import marks
@@ -32,9 +31,7 @@ def link(listings: Sequence[Listing], model: Model, rules: Rules, advance: Calla
     for start in range(0, len(listings), _CHUNK):
         chunk = listings[start : start + _CHUNK]
         query = shelf.read(chunk, {at: {start + at: EXCLUDED} for at in range(len(chunk))})
-        found = search(
-            shelf.index, query.documents, np.arange(len(chunk)), query.scopes, query.pins, NEIGHBOURS
-        )
+        found = shelf.search(query, depth=NEIGHBOURS)
         comparison = compare(query.documents, shelf.products, found)
         set_first_scores(model.scale, model.first, comparison)
 

@@ -7,12 +7,12 @@ import numpy as np
 from msgspec import Struct
 
 from matching.features.columns import EITHER, HARMS, HELPS, Feature, row_type
+from matching.features.pairs import Comparison
 from matching.learning.accessories import Accessories
 from matching.learning.categories import CategoryTable
 from matching.learning.machine import Machine
 from matching.learning.title_words import TitleWords, title_words
 from matching.similar.fusion import Fusion
-from matching.text.documents import Documents
 from matching.text.vocabulary import Spellings
 
 FEATURES = (
@@ -35,13 +35,11 @@ class Extras(Struct, frozen=True, eq=False, omit_defaults=True, forbid_unknown_f
     def has_features(self) -> bool:
         return bool(self.accessories or self.machine)
 
-    def describe_pairs(
-        self, listings: Documents, products: Documents, pairs: np.ndarray, chosen: np.ndarray
-    ) -> np.ndarray:
+    def describe_pairs(self, comparison: Comparison, chosen: np.ndarray) -> np.ndarray:
         if not self.has_features:
             return no_features(len(chosen))
-        ours, theirs = pairs["listing"][chosen], pairs["row"][chosen]
-        return self.describe(title_words(listings, ours), title_words(products, theirs))
+        ours, theirs = comparison.pairs["listing"][chosen], comparison.pairs["product"][chosen]
+        return self.describe(title_words(comparison.listings, ours), title_words(comparison.products, theirs))
 
     def describe(self, listings: TitleWords, products: TitleWords) -> np.ndarray:
         """The features of each listing's title with the product's of the same number, from 0 to 1."""

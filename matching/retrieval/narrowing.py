@@ -8,8 +8,10 @@ from matching.retrieval.pins import RETRIEVED
 from matching.retrieval.search import Candidates
 from matching.text.offers import price_ratio
 
-_SHARE, _SHARE_PER_PLACE = 0.42, 0.06
+_SHARE, _SHARE_PER_PLACE = 0.42, 0.045
 """A product needs this share of the best one's promise, and more for each product ahead of it."""
+_LEAST, _LEAST_PER_PLACE = 0.08, 0.03
+"""After the first two it needs this much promise in itself, or hopeless listings would cost the most."""
 _RIVAL_SHARE = 0.8
 _PRICE_PULL = 0.35
 """The most that a far price takes off a product's promise. It gets there when one is twice the other."""
@@ -67,7 +69,8 @@ def _keep_contenders(found: Candidates, kept: Candidates) -> None:
         for pair in pairs:
             nearest = max(nearest, pair.promise)
             if pair.evidence == RETRIEVED:
-                if pair.promise < nearest * (_SHARE + _SHARE_PER_PLACE * place):
+                least = _LEAST + _LEAST_PER_PLACE * place if place > 1 else 0.0
+                if pair.promise < max(nearest * (_SHARE + _SHARE_PER_PLACE * place), least):
                     break
                 place += 1
             kept.pairs[count] = pair

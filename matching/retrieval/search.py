@@ -6,19 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from matching.compiled import Array, Records, compiled, float32, int64, kernel, uint32, uint64
-from matching.keys import position_of
-from matching.retrieval.index import Index, is_on_route, term_buffer, term_weight
+from matching.retrieval.index import Index, is_on_route
+from matching.retrieval.lookups import SPAN, Lookups
 from matching.retrieval.pins import EXCLUDED, Pins
-from matching.retrieval.terms import write_terms
-from matching.text.documents import Document, Documents, document
 
 DEPTH = 12
 """The most products that retrieval returns for a listing, besides pinned ones."""
-_KEEP_ABOVE = 0.25
+_KEEP_ABOVE = 0.28
 """Products with less than this share of the best one's similarity are dropped."""
-_POSTINGS_BUDGET = 800
+BUDGET = 800
 """Terms are read from the rarest on, until about this many postings are. It bounds a listing's cost."""
-_MOST_POSTINGS = 20_000
+_BUDGET_ROWS = 15_000
+"""In a larger scope no word is as rare, and the budget grows with the root of its size."""
+_OVERDRAFT = 25
+"""A listing with only common words may read one that is this many times the budget."""
+_LAST_ROW = 0xFFFFFFFF
 
 PAIR = np.dtype(
     [
@@ -26,7 +28,8 @@ PAIR = np.dtype(
         ("vetoes", np.int64),  # those of them that rule it out
         ("listing", np.int32),
         ("row", np.int32),
-        ("found_at", np.int64),  # where its tokens' alignment is kept
+        ("product", np.int32),  # where the row is among the comparison's documents
+        ("found_at", np.int32),  # where its tokens' alignment is kept
         ("similarity", np.float32),
         ("promise", np.float32),  # the similarity, less something for a far price
         ("pack_factor", np.float32),  # 1 when the packs agree or cannot be compared
@@ -47,51 +50,56 @@ class Candidates(NamedTuple):
 
 
 class _Scratch(NamedTuple):
-    terms: Array
-    spans: Array
-    weights: Array
+    spans: Records
+    bounds: Array
     sizes: Array
-    seen: Array
     sums: Array
     touched: Array
+    similarities: Array
+    best: Array
+    budget: int
 
 
 def search(
-    index: Index, listings: Documents, which: Array, scopes: Array, pins: Pins, depth: int = DEPTH
+    index: Index, lookups: Lookups, which: Array, scopes: Array, pins: Pins, depth: int, budget: int
 ) -> Candidates:
     """Search for the listings numbered `which`, each within its scope: a range of rows, and a route or -1."""
-    terms, rows = term_buffer(listings), len(index.row_scale)
+    terms, rows = np.diff(lookups.starts).max(initial=1), len(index.row_scale)
     scratch = _Scratch(
-        terms,
-        np.empty((len(terms), 3), np.int64),
-        np.empty(len(terms), np.float32),
-        np.empty(34, np.int64),
-        np.zeros(1 << (4 * len(terms)).bit_length(), np.int64),
+        np.empty(terms, SPAN),
+        np.empty((terms, 3), np.uint32),
+        np.empty(80, np.int64),
         np.zeros(rows, np.float32),
-        np.empty(rows + 1, np.int32),
+        np.empty(rows + 1, np.uint32),
+        np.empty(rows + 1, np.float32),
+        np.empty(depth, np.int64),
+        budget,
     )
     found = Candidates(
         np.zeros(len(which) * depth + len(pins.rows), PAIR), np.zeros(len(which) + 1, np.int64)
     )
-    _search_all(index, listings, which, scopes, pins, depth, scratch, found)
+    _search_all(index, lookups, which, scopes, pins, scratch, found)
     return Candidates(found.pairs[: found.starts[-1]], found.starts)
 
 
 @kernel
 def _search_all(
     index: Index,
-    listings: Documents,
+    lookups: Lookups,
     which: Array,
     scopes: Array,
     pins: Pins,
-    depth: int,
     scratch: _Scratch,
     found: Candidates,
 ) -> None:
     for number in range(len(which)):
-        listing = which[number]
-        spans, length = _look_up(index, document(listings, listing), number + 1, scopes[number], scratch)
-        touched = _accumulate(index, spans, scratch)
+        listing, scope = which[number], scopes[number]
+        spans = lookups.spans[lookups.starts[listing] : lookups.starts[listing + 1]]
+        if scope[1] - scope[0] < len(index.row_scale):
+            _narrow(index.postings, spans, scope, scratch)
+            spans = scratch.spans[: len(spans)]
+        budget = int64(scratch.budget * math.sqrt(max((scope[1] - scope[0]) / _BUDGET_ROWS, 1.0)))
+        touched = _accumulate(index.postings, scratch.spans[: _keep_rarest(spans, budget, scratch)], scratch)
         pairs, count = found.pairs[found.starts[number] :], 0
         for pin in range(pins.starts[listing], pins.starts[listing + 1]):
             row = pins.rows[pin]
@@ -100,115 +108,109 @@ def _search_all(
                 pairs[count].similarity = scratch.sums[row] * index.row_scale[row]
                 count += 1
             scratch.sums[row] = 0.0
-        count += _take_best(index, scratch, touched, scopes[number, 2], pairs[count : count + depth])
+        count += _take_best(scratch, _take_near(index, scratch, touched, scope[2]), pairs[count:])
         for pair in pairs[:count]:
             pair.listing = listing
-            pair.similarity /= length
+            pair.similarity /= lookups.lengths[listing]
         found.starts[number + 1] = found.starts[number] + count
 
 
 @compiled
-def _look_up(
-    index: Index, listing: Document, stamp: int, scope: Array, scratch: _Scratch
-) -> tuple[int, float]:
-    """Find each distinct term's postings within `scope`. Returns their number, and the listing's length."""
-    spans, squares = 0, 1.0
-    narrowed = scope[1] - scope[0] < len(index.row_scale)
-    for key in scratch.terms[: write_terms(listing, scratch.terms)]:
-        if not _is_first_sight(scratch.seen, key, stamp):
-            continue
-        position = position_of(index.terms, key)
-        weight = term_weight(float32(1.0) if position < 0 else index.rarity[position], key)
-        squares += weight
-        if position < 0:
-            continue
-        start, stop = int64(index.starts[position]), int64(index.starts[position + 1])
-        if narrowed:
-            start = _first_at_least(index.postings, start, stop, scope[0])
-            stop = _first_at_least(index.postings, start, stop, scope[1])
-        if 0 < stop - start <= _MOST_POSTINGS:
-            span = scratch.spans[spans]
-            span[0], span[1], span[2] = start, stop, _size_group(stop - start)
-            scratch.weights[spans] = weight
-            spans += 1
-    return spans, math.sqrt(squares)
+def _narrow(postings: Array, spans: Records, scope: Array, scratch: _Scratch) -> None:
+    """Copy the part of each span that is in scope. All the binary searches step together, with no branch."""
+    bounds, longest = scratch.bounds[: len(spans)], 0
+    first, stop = scope[0], scope[1]
+    for at in range(len(spans)):
+        bounds[at, 0], bounds[at, 1], bounds[at, 2] = spans[at].start, spans[at].start, spans[at].size
+        longest = max(longest, spans[at].size)
+    while longest > 1:
+        longest -= longest >> 1
+        for bound in bounds:
+            half = uint32(bound[2] >> 1)
+            bound[0] += half * uint32(postings[bound[0] + half] < first)
+            bound[1] += half * uint32(postings[bound[1] + half] < stop)
+            bound[2] -= half
+    for at in range(len(spans)):
+        span, low, high = scratch.spans[at], bounds[at, 0], bounds[at, 1]
+        span.start, span.weight = low + uint32(postings[low] < first), spans[at].weight
+        span.size = high + uint32(postings[high] < stop) - span.start
+
+
+@compiled
+def _keep_rarest(spans: Records, budget: int, scratch: _Scratch) -> int:
+    """Copy and count the spans that the budget allows. Grouping by size finds the cut without sorting."""
+    sizes = scratch.sizes
+    for group in range(len(sizes)):
+        sizes[group] = 0
+    for span in spans:
+        sizes[_size_group(int64(span.size))] += span.size
+    largest = total = 0
+    while largest < _size_group(_OVERDRAFT * budget) and (total < 50 or total + sizes[largest] <= budget):
+        total += sizes[largest]
+        largest += 1
+    count = 0
+    for at in range(len(spans)):
+        is_read = (_size_group(int64(spans[at].size)) < largest) & (spans[at].size > 0)
+        scratch.spans[count] = spans[at]
+        count += is_read
+    return count
 
 
 @compiled
 def _size_group(size: int) -> int:
     """Two groups for each doubling of `size`: the exponent and the first bit of its float32."""
-    return int64(np.float32(size).view(np.int32) >> 22) - 254
+    return max(int64(np.float32(size).view(np.int32) >> 22) - 254, 0)
 
 
 @compiled
-def _is_first_sight(seen: Array, key: int, stamp: int) -> bool:
-    """A set that empties itself when `stamp` changes."""
-    slot = (key >> 3) & (len(seen) - 1)
-    while seen[slot] >> 32 == stamp:
-        if seen[slot] & 0xFFFFFFFF == key:
-            return False
-        slot = (slot + 1) & (len(seen) - 1)
-    seen[slot] = (stamp << 32) | key
-    return True
-
-
-@compiled
-def _first_at_least(rows: Array, start: int, stop: int, row: int) -> int:
-    if start == stop or rows[start] >= row:
-        return start
-    if rows[stop - 1] < row:
-        return stop
-    while start < stop:
-        middle = (start + stop) >> 1
-        below = rows[middle] < row
-        start, stop = (middle + 1 if below else start), (stop if below else middle)
-    return start
-
-
-@compiled
-def _accumulate(index: Index, spans: int, scratch: _Scratch) -> int:
-    """Add the weights of the rarer terms to their rows' sums. Returns how many rows were touched."""
-    # Grouping the terms by size finds the cut without sorting them.
-    for group in range(len(scratch.sizes)):
-        scratch.sizes[group] = 0
-    for span in scratch.spans[:spans]:
-        scratch.sizes[span[2]] += span[1] - span[0]
-    largest = total = 0
-    while largest < len(scratch.sizes) and (total < 50 or total + scratch.sizes[largest] <= _POSTINGS_BUDGET):
-        total += scratch.sizes[largest]
-        largest += 1
-
+def _accumulate(postings: Array, spans: Records, scratch: _Scratch) -> int:
+    """Add each span's weight to its rows' sums. Returns how many rows were touched."""
     touched = uint64(0)
-    for number in range(spans):
-        span, weight = scratch.spans[number], scratch.weights[number]
-        if span[2] < largest:
-            for posting in index.postings[span[0] : span[1]]:
-                row = uint32(posting)
-                scratch.touched[touched] = row
-                touched += uint64(scratch.sums[row] == 0)
-                scratch.sums[row] += weight
+    for span in spans:
+        weight = span.weight
+        for position in range(uint64(span.start), uint64(span.start) + uint64(span.size)):
+            row = uint32(postings[position])
+            so_far = scratch.sums[row]
+            scratch.touched[touched], scratch.sums[row] = row, so_far + weight
+            touched += uint64(so_far == 0)
     return int64(touched)
 
 
 @compiled
-def _take_best(index: Index, scratch: _Scratch, touched: int, route: int, best: Records) -> int:
-    """Move the best rows into `best`, in order, and clear the sums for the next listing."""
-    count, floor = 0, float32(0.0)
-    for touched_row in scratch.touched[:touched]:
-        row = uint32(touched_row)
-        similarity = scratch.sums[row] * index.row_scale[row]
+def _take_near(index: Index, scratch: _Scratch, touched: int, route: int) -> int:
+    """Keep the touched rows that come near the best, with their similarities, and clear the sums."""
+    rows, similarities, top = scratch.touched, scratch.similarities, 0
+    for at in range(uint64(touched)):
+        row = rows[at]
+        similarities[at] = scratch.sums[row] * index.row_scale[row] * float32(is_on_route(index, route, row))
         scratch.sums[row] = 0.0
-        if similarity <= floor or not is_on_route(index, route, row):
-            continue
-        count = min(count + 1, len(best))
-        place = count - 1
-        while place > 0 and best[place - 1].similarity < similarity:
-            best[place].similarity, best[place].row = best[place - 1].similarity, best[place - 1].row
-            place -= 1
-        best[place].similarity, best[place].row = similarity, row
-        floor = best[0].similarity * float32(_KEEP_ABOVE)
-        if count == len(best):
-            floor = max(floor, best[count - 1].similarity)
-    while count > 1 and best[count - 1].similarity < best[0].similarity * float32(_KEEP_ABOVE):
-        count -= 1
-    return count
+        top = max(top, _order_of(similarities[at]))
+    floor, kept = np.int32(top).view(np.float32) * float32(_KEEP_ABOVE), uint64(0)
+    for at in range(uint64(touched)):
+        similarity = similarities[at]
+        rows[kept], similarities[kept] = rows[at], similarity
+        kept += uint64(similarity > floor)
+    return int64(kept)
+
+
+@compiled
+def _take_best(scratch: _Scratch, near: int, pairs: Records) -> int:
+    """Write the best of the near rows into `pairs`, in order. Of equals, the first row wins."""
+    best = scratch.best[: min(near, len(scratch.best))]
+    for place in range(len(best)):
+        best[place] = 0
+    for at in range(near):
+        entry = _order_of(scratch.similarities[at]) << 32 | (_LAST_ROW - int64(scratch.touched[at]))
+        if entry > best[len(best) - 1]:
+            for place in range(len(best)):
+                best[place], entry = max(best[place], entry), min(best[place], entry)
+    for place in range(len(best)):
+        pairs[place].row = _LAST_ROW - (best[place] & _LAST_ROW)
+        pairs[place].similarity = np.int32(best[place] >> 32).view(np.float32)
+    return len(best)
+
+
+@compiled
+def _order_of(similarity: float) -> int:
+    """The bits of a positive float, which sort as it does and compare faster."""
+    return int64(np.float32(similarity).view(np.int32))

@@ -10,16 +10,21 @@ import numpy as np
 from matching.catalog import Catalog, block_name
 from matching.compiled import Array, Records
 from matching.learning.categories import CategoryTable
-from matching.records import Listing
+from matching.records import Listing, Product
 from matching.retrieval.identifiers import Identifiers
 from matching.retrieval.index import build_index, weigh_tokens
+from matching.retrieval.lookups import Lookups, look_up
 from matching.retrieval.pins import EXCLUDED, Pins, PinsByListing, as_arrays
+from matching.retrieval.search import BUDGET, DEPTH, Candidates, search
+from matching.retrieval.stock import PART, PackedStock, Stock
 from matching.rules import Rules
 from matching.text import marks
-from matching.text.documents import Documents, concatenate, parse
+from matching.text.documents import Documents
 from matching.text.lexicon import EVERY_CATEGORY
+from matching.text.parsing import parse
 
-_PARSED_AT_ONCE = 20_000
+_PACKED_FROM = 100_000
+"""Products. Below this, the memory saved is not worth the time to unpack them."""
 _SCHEMA_ORG_WRAPPING = re.compile(r"^.*schema\.org/|condition$", re.IGNORECASE)
 
 
@@ -27,6 +32,7 @@ class Query(NamedTuple):
     """A batch of listings, parsed against one shelf."""
 
     documents: Documents
+    lookups: Lookups
     pins: Pins
     scopes: Array
     """What to search first for each listing: a range of rows, and a route within it or -1."""
@@ -49,10 +55,7 @@ class Shelf:
         self.dialects = np.array([*map(rules.dialect, catalog.blocks), EVERY_CATEGORY], np.int64)
 
         blocks = np.repeat(np.arange(len(catalog.blocks)), np.diff(self.scopes[:-1, :2]).ravel())
-        chunks = [slice(at, at + _PARSED_AT_ONCE) for at in range(0, max(len(catalog), 1), _PARSED_AT_ONCE)]
-        self.products = concatenate(
-            [parse(catalog.products[chunk], self._lexicon, self.dialects[blocks[chunk]]) for chunk in chunks]
-        )
+        self.products = _stock_of(catalog.products, self._lexicon, self.dialects[blocks])
         self.products.records["block"] = blocks
         self._sells_only_new = not (self.products.records["marks"] & marks.NOT_NEW).any()
         self.index = build_index(self.products)
@@ -75,7 +78,7 @@ class Shelf:
             # Then "used" can lead to no product, and would only make the right one seem less alike.
             token_marks = documents.tokens["marks"]
             token_marks[token_marks & marks.NOT_NEW != 0] |= marks.IGNORED
-        weigh_tokens(self.index, documents)
+        weigh_tokens(self.index, documents.tokens)
         not_new = [
             at for at, item in enumerate(listings) if item.condition and self._is_not_new(item.condition)
         ]
@@ -89,7 +92,27 @@ class Shelf:
             scopes[at] = self._routes.get(block_name(item.category), scopes[at])
         # A barcode or a part number holds across categories. A route stays, since it never bars a pin.
         scopes[[at for at, rows in pins.items() if min(rows.values()) != EXCLUDED], :2] = self.scopes[-1, :2]
-        return Query(documents, as_arrays(pins, len(listings)), scopes)
+        return Query(documents, look_up(self.index, documents), as_arrays(pins, len(listings)), scopes)
+
+    def search(
+        self,
+        query: Query,
+        which: Array | None = None,
+        scopes: Array | None = None,
+        depth: int = DEPTH,
+        budget: int = BUDGET,
+    ) -> Candidates:
+        """The nearest products of the listings numbered `which`: by default all, each in its first scope."""
+        which = np.arange(len(query.scopes)) if which is None else which
+        scopes = query.scopes[which] if scopes is None else scopes
+        return search(self.index, query.lookups, which, scopes, query.pins, depth, budget)
+
+
+def _stock_of(products: Sequence[Product], lexicon: Records, dialects: Array) -> Stock:
+    if len(products) < _PACKED_FROM:
+        return Stock(parse(products, lexicon, dialects))
+    parts = (slice(first, first + PART) for first in range(0, len(products), PART))
+    return PackedStock((parse(products[part], lexicon, dialects[part]) for part in parts), len(products))
 
 
 def _find_block(numbers: dict[str, int], category: str) -> int:

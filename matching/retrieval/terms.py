@@ -1,6 +1,8 @@
 """The terms under which a product is indexed and a listing is searched."""
 
-from matching.compiled import Array, compiled, int64
+import numpy as np
+
+from matching.compiled import Array, Records, compiled, int64
 from matching.text import marks
 from matching.text.characters import DIGIT, LETTER
 from matching.text.documents import Document
@@ -9,10 +11,14 @@ from matching.text.tokens import APART, extend_hash, mix
 WORD, PAIR, STEM, GRAM = range(4)
 KIND_BITS = 3
 """The low bits of a term, which hold its kind."""
-TERMS_PER_LETTER = 5
-"""An upper bound, for sizing buffers."""
 
 _HEBREW_AND_ARABIC = (0x590, 0x6FF)
+
+
+def most_terms(records: Records) -> Array:
+    """A bound for each document, for sizing buffers: four terms a token, and a gram at each letter."""
+    bounds: Array = 4 * records["tokens"].astype(np.int32) + records["letters"]
+    return bounds
 
 
 @compiled

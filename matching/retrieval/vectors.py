@@ -7,9 +7,11 @@ from scipy import sparse
 
 from matching.records import Listing
 from matching.retrieval.index import build_index
+from matching.retrieval.stock import Stock
 from matching.rules import Rules
-from matching.text.documents import Documents, parse
+from matching.text.documents import Documents
 from matching.text.lexicon import EVERY_CATEGORY
+from matching.text.parsing import parse
 
 
 def parse_texts(texts: Sequence[str], rules: Rules) -> Documents:
@@ -21,11 +23,11 @@ class TermTable:
     """Which of some texts hold which terms."""
 
     def __init__(self, texts: Sequence[str], rules: Rules) -> None:
-        index = build_index(parse_texts(texts, rules))
-        self.keys, self.rarity = index.terms.keys, index.rarity
+        index = build_index(Stock(parse_texts(texts, rules)))
+        self.keys, self.rarity = index.terms.keys, index.rarity[:-1]
         postings = index.postings[: index.starts[-1]]
         self.holders = sparse.csr_array(
-            (np.ones(len(postings), np.float32), postings, index.starts), (len(self.keys), len(texts))
+            (np.ones(len(postings), np.float32), postings, index.starts[:-1]), (len(self.keys), len(texts))
         )
         """A row for each term, with a 1 for each text that holds it."""
 

@@ -5,15 +5,21 @@ _bits = (1 << position for position in range(62))
 MASS, VOLUME, STORAGE, LENGTH, DOSE, POWER, FREQUENCY = (next(_bits) for _ in range(7))
 VOLTAGE, CHARGE, RESOLUTION, PERCENT, SEATS, DURATION, PACK, PIECES = (next(_bits) for _ in range(8))
 COLOUR, FLAVOUR, SIZE, GENDER, YEAR, EDITION, FORMULA = (next(_bits) for _ in range(7))
+MATERIAL, FORM, FINISH, POSITION, FITTING, VARIANT = (next(_bits) for _ in range(6))
 BRAND, MODEL, GTIN, ACCESSORY, WORDING, UNCLEAR_AMOUNT = (next(_bits) for _ in range(6))
 
 IGNORED, NOT_NEW, BUNDLE, WITH, FOR, WITHOUT, DURABLE, COMPANY = (next(_bits) for _ in range(8))
 TIMES, PACK_OF, SIZE_IS, MULTIPACK, PLAIN, NEW, EXTRA, MEMORY, SEVERAL = (next(_bits) for _ in range(9))
+SURELY_NOT_NEW, IMITATION = (next(_bits) for _ in range(2))
 
 IN_BUNDLE = next(_bits)
 """Names an extra that comes with the product."""
 IN_CODE = next(_bits)
 """Part of a word that holds a number other than a quantity."""
+REPEATED = next(_bits)
+"""The same token came earlier in the record."""
+DESCRIBED_NOT_NEW = next(_bits)
+"""Of a record whose description says so."""
 UNSURE_UNIT = next(_bits)
 """A quantity with a one-letter unit, which may mean something else: 8G is grams or gigabytes."""
 
@@ -41,6 +47,12 @@ CHOICES = {
     "gender": GENDER,
     "edition": EDITION,
     "formula": FORMULA,
+    "material": MATERIAL,
+    "form": FORM,
+    "finish": FINISH,
+    "position": POSITION,
+    "fitting": FITTING,
+    "variant": VARIANT,
 }
 ATTRIBUTES = (
     UNITS
@@ -60,9 +72,11 @@ ROLES = {
     "ignored": IGNORED,
     "new": NEW,
     "not_new": NOT_NEW,
+    "surely_not_new": SURELY_NOT_NEW,
     "bundle": BUNDLE,
     "with": WITH,
     "for": FOR,
+    "imitation": IMITATION,
     "without": WITHOUT,
     "accessory": ACCESSORY,
     "extra": EXTRA,
@@ -78,6 +92,7 @@ ROLES = {
 
 QUANTITY = sum(UNITS.values())
 CHOICE = sum(CHOICES.values())
+KINDS = MATERIAL | FORM | FINISH | POSITION | FITTING
 COMPARED = QUANTITY | CHOICE | YEAR
 """The attributes that tokens carry themselves."""
 AMOUNT = MASS | VOLUME | PACK | PIECES

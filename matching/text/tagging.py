@@ -70,7 +70,10 @@ def _read_unit(tokens: Records, kept: int, at: int, letters: Array, lexicon: Rec
     unit, after, first = lexicon[slot], at + 1 + length, tokens[at + 1]
     if after < len(tokens) and first.kind == LETTER and first.length < 3:
         following = tokens[after]
-        if following.kind == DIGIT and following.gap <= (JOINED if unit.unit == marks.POWER else GLUED):
+        if unit.factor == 1000 and unit.unit & marks.AMOUNT and _is_tail_of_amount(tokens, kept, after):
+            number.number += following.number / 10.0**following.length  # "1kg500"
+            length += 1
+        elif following.kind == DIGIT and following.gap <= (JOINED if unit.unit == marks.POWER else GLUED):
             return 0  # "32W600" and "5W-30" are codes.
         if following.number == 1 and first.length == 2 and unit.unit == marks.LENGTH:
             return 0  # "2 in 1"
@@ -90,6 +93,13 @@ def _read_unit(tokens: Records, kept: int, at: int, letters: Array, lexicon: Rec
         number.marks |= marks.SEVERAL  # "1/2 kg" or "2-3 kg": not to be taken at face value.
         number.hash, number.number = mix(number.hash, int64(tokens[kept - 1].hash)), -2.0
     return length
+
+
+@compiled
+def _is_tail_of_amount(tokens: Records, number: int, at: int) -> bool:
+    tail, ends_word = tokens[at], at + 1 == len(tokens) or tokens[at + 1].gap >= SPACED
+    is_tail = tail.kind == DIGIT and tail.gap == GLUED and tail.length <= 3 and tail.number % 5 == 0
+    return bool(is_tail and ends_word and tokens[number].length == 1 and tokens[number].gap >= SPACED)
 
 
 @compiled
@@ -118,7 +128,10 @@ def _make_quantity(token: Record, attribute: int, value: float) -> None:
 def _read_plus(tokens: Records, at: int, following: int) -> None:
     """The sign is an edition in "S9+", joins a bundle in "S9 + case", and is nothing in "A++"."""
     token = tokens[at]
-    if token.gap == GLUED and at > 0:
+    if token.gap != GLUED and following < len(tokens) and _is_signed_power(tokens, following):
+        token.marks = 0
+        tokens[following].hash, tokens[following].number = mix(tokens[following].hash, _PLUS_SIGN), -3.0
+    elif token.gap == GLUED and at > 0:
         before = tokens[at - 1]
         ends_word = following == len(tokens) or tokens[following].gap != GLUED
         if before.kind == SYMBOL or (before.kind == LETTER and before.length == 1):
@@ -126,6 +139,14 @@ def _read_plus(tokens: Records, at: int, following: int) -> None:
         elif ends_word and not before.marks & marks.QUANTITY:
             token.hash, token.marks, token.kind = _PLUS_WORD, marks.EDITION, LETTER
             token.value = _PLUS_WORD % 2**24
+
+
+@compiled
+def _is_signed_power(tokens: Records, at: int) -> bool:
+    """A lens of +2.50 is not one of -2.50."""
+    number, ends_word = tokens[at], at + 1 == len(tokens) or tokens[at + 1].gap != GLUED
+    is_quarters = number.length == 3 and 0 < number.number < 10 and number.number * 4 % 1 == 0
+    return bool(number.kind == DIGIT and number.gap == GLUED and is_quarters and ends_word)
 
 
 @compiled

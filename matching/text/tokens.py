@@ -34,13 +34,15 @@ TOKEN = np.dtype(
         ("edges", np.uint32),  # bits for its first and last letter; tokens that share none are not alike
         ("start", np.uint16),  # in the record's letters
         ("length", np.uint16),
+        ("word_end", np.int16),  # the letter after its word
+        ("word_stop", np.int16),  # the token after its word
+        ("next_number", np.int16),  # the number of tokens, when none follows
+        ("next_code", np.int16),
         ("kind", np.uint8),
         ("gap", np.uint8),
         ("field", np.uint8),
-        (
-            "brandness",
-            np.uint8,
-        ),  # 0: not in the catalog; else 1 + the percentage of its uses that lead a title
+        ("brandness", np.uint8),  # 0: not in the catalog; else 1 + the percentage of titles that it leads
+        ("telling", np.uint8),  # how often it alone tells two products of the catalog apart, in percent
     ],
     align=True,
 )
@@ -107,7 +109,7 @@ def _widen(gap: int, kind: int) -> int:
 @compiled
 def _begin(token: Record, kind: int, gap: int, start: int) -> None:
     token.kind, token.gap, token.start = kind, gap, start
-    token.hash = token.length = token.marks = token.field = token.brandness = 0
+    token.hash = token.length = token.marks = token.field = token.brandness = token.telling = 0
     token.number, token.value, token.weight = -1.0, 0.0, 0.0
 
 

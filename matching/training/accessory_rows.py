@@ -18,7 +18,6 @@ from matching.learning.accessories import Accessories
 from matching.learning.title_words import title_words
 from matching.messages.values import read_text
 from matching.records import Listing
-from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
 from matching.retrieval.vectors import parse_texts
 from matching.rules import Rules
@@ -44,7 +43,7 @@ def guess_rows(catalog: Catalog, listings: Sequence[Listing], rules: Rules) -> l
     listings = list({listing.title: listing for listing in listings}.values())
     shelf = Shelf(catalog, rules)
     query = shelf.read(listings)
-    found = search(shelf.index, query.documents, np.arange(len(listings)), query.scopes, query.pins, 1)
+    found = shelf.search(query, depth=1)
     nearest = dict(found.pairs[["listing", "row"]][::-1].tolist())
     fitting = [_fits_something(tokens_of(query.documents, at)) for at in range(len(listings))]
 

@@ -10,9 +10,7 @@ from matching.features.pairs import Comparison, compare
 from matching.labels import Label
 from matching.retrieval.narrowing import contenders
 from matching.retrieval.pins import ASKED, EXCLUDED, PinsByListing, pin
-from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
-from matching.text.documents import Documents
 from matching.training.groups import group_of
 
 UNKNOWN = -1
@@ -20,8 +18,6 @@ UNKNOWN = -1
 
 @dataclass(frozen=True)
 class Lesson:
-    listings: Documents
-    products: Documents
     comparison: Comparison
     truth: Array
     """For each pair: 1, 0 or UNKNOWN."""
@@ -40,13 +36,13 @@ def lesson(shelf: Shelf, labels: Sequence[Label], withhold: bool = False) -> Les
         if label.itself in rows:
             pin(pins, number, rows[label.itself], EXCLUDED)
     query = shelf.read([label.listing for label in labels], pins)
-    found = search(shelf.index, query.documents, np.arange(len(labels)), query.scopes, query.pins)
+    found = shelf.search(query)
     candidates = contenders(found, query.documents.records, shelf.products.records)
     products, pairs = shelf.catalog.products, candidates.pairs
     truth = [_truth(labels[number], products[row].id) for number, row in pairs[["listing", "row"]].tolist()]
     groups = np.array([group_of(label) for label in labels], np.int64)[pairs["listing"]]
     comparison = compare(query.documents, shelf.products, candidates)
-    return Lesson(query.documents, shelf.products, comparison, np.array(truth, np.int8), groups)
+    return Lesson(comparison, np.array(truth, np.int8), groups)
 
 
 def _truth(label: Label, product_id: str) -> int:

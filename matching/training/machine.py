@@ -88,8 +88,8 @@ def titles_of(parts: Sequence[tuple[Lesson, np.ndarray]]) -> tuple[TitleWords, T
     """The listings' and the products' titles, of the numbered pairs of each lesson."""
     pairs = [(lesson, lesson.comparison.pairs[chosen]) for lesson, chosen in parts]
     return (
-        join_titles([title_words(lesson.listings, chosen["listing"]) for lesson, chosen in pairs]),
-        join_titles([title_words(lesson.products, chosen["row"]) for lesson, chosen in pairs]),
+        join_titles([title_words(lesson.comparison.listings, chosen["listing"]) for lesson, chosen in pairs]),
+        join_titles([title_words(lesson.comparison.products, chosen["product"]) for lesson, chosen in pairs]),
     )
 
 

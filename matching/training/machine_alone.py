@@ -77,7 +77,7 @@ class MachineAlone:
                 for other_key, other_kind, other_row in theirs
                 if kind == other_kind and key not in shared and other_key not in shared
             )
-        texts = spellings(taught.listings) | spellings(taught.products)
+        texts = spellings(taught.comparison.listings) | spellings(taught.comparison.products)
         units = machine.vectors / np.linalg.norm(machine.vectors, axis=1, keepdims=True)
         found = [
             Equivalent(texts[key], texts[other_key], round(float(units[row] @ units[other_row]), 2), count)

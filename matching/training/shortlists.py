@@ -25,8 +25,8 @@ class Shortlists:
             chosen = shortlist(lesson.comparison)
             chosen = chosen[lesson.truth[chosen] != UNKNOWN]
             self.parts.append((lesson, chosen))
-            rivals.append(describe_rivals(lesson.listings, lesson.products, lesson.comparison, chosen))
-            keys.append(word_keys(lesson.listings, lesson.products, lesson.comparison, chosen))
+            rivals.append(describe_rivals(lesson.comparison, chosen))
+            keys.append(word_keys(lesson.comparison, chosen))
 
         self.rivals = np.concatenate(rivals)
         self.lesson = np.repeat(np.arange(len(lessons)), [len(rows) for rows in rivals])

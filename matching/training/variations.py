@@ -24,6 +24,7 @@ _MOST_LISTINGS = 4000
 STRIPPED, SWAPPED, ECHOES, SMALL, ACCESSORIES = 0.3, 0.5, 0.1, 0.1, 0.03
 """Each variation's weight, against the set as it is."""
 _SMALL_CATALOGS = 12
+_ALREADY_SMALL = 100
 _TEXT_FIELDS = ("title", "brand", "mpn", "price", "currency", "description")
 
 
@@ -49,7 +50,7 @@ class Variations:
             yield self._accessories()
             yield from self._echoes(self._shelf, ECHOES, 600)
             by_title = sorted(self._catalog, key=lambda product: product.title.casefold())
-            for _ in range(_SMALL_CATALOGS):
+            for _ in range(_SMALL_CATALOGS if len(by_title) > _ALREADY_SMALL else 0):
                 yield from self._small_catalog(by_title)
 
     def _stripped(self, fields: Sequence[str]) -> Lesson:

@@ -8,6 +8,7 @@ from matching.features.pairs import compare
 from matching.records import Listing
 from matching.retrieval.search import PAIR, Candidates
 from matching.retrieval.shelf import Shelf
+from matching.retrieval.stock import Stock
 
 _LEAST_KEPT = 0.5
 """The share of the old title's words that the new one must still have."""
@@ -27,7 +28,7 @@ def still_the_same(
     pairs = np.zeros(len(new_titles), PAIR)
     pairs["listing"] = pairs["row"] = np.arange(len(pairs))
     pairs["similarity"], pairs["any_pack"] = 1, any_pack
-    comparison = compare(new, old, Candidates(pairs, np.arange(len(pairs) + 1)))
+    comparison = compare(new, Stock(old), Candidates(pairs, np.arange(len(pairs) + 1)))
 
     added, dropped = comparison.sides[:, 0], comparison.sides[:, 1]
     differs = comparison.pairs["conflicts"] != 0

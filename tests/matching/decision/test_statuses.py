@@ -160,3 +160,28 @@ def test_a_part_number_decides_across_categories(answer):
 
 def test_a_part_number_gives_way_to_a_conflict(answer):
     assert answer("Torvald HD-4410 Hammer Drill", mpn="TV-88950-X").product_id != "drill2"
+
+
+@pytest.mark.parametrize(
+    ("product", "same", "other"),
+    [
+        ("Halvor Road 205/55 R16 91V", "Halvor Road tyre 205/55R16 91V", "Halvor Road 205/55 R16 91H"),
+        ("Lumera LED bulb E27 806 lm", "Lumera E27 LED bulb 806lm", "Lumera E14 LED bulb 806lm"),
+        ("Brenn brake pads Golf front", "Brenn front brake pads Golf", "Brenn rear brake pads Golf"),
+        ("Nordvit Zinc 25 mg tablets", "Nordvit Zinc Tabletten 25mg", "Nordvit Kapseln Zinc 25mg"),
+        ("Tovik Stehlampe Arla matt", "Tovik Arla Stehlampe matt", "Tovik Arla glänzend Stehlampe"),
+        ("Rask Säge RS-1820 mit Akku", "Rask RS1820 Säge mit Akku", "Rask RS1820 Säge ohne Akku"),
+        ("Inkari TN-2420 toner", "Inkari toner TN2420", "Compatible Inkari TN-2420 toner"),
+        ("Padma rice 1.5 kg", "Padma rice 1kg500", "Padma rice 1kg250"),
+        ("Clarvue reading glasses +2.50", "Clarvue +2.50 reading glasses", "Clarvue reading glasses -2.50"),
+    ],
+)
+def test_one_detail_tells_products_apart(catalog, product, same, other):
+    matcher = Matcher(Catalog([*catalog, Product("it", product, product.split()[0])]))
+    assert [match.product_id for match in matcher.match([Listing(same), Listing(other)])] == ["it", None]
+
+
+def test_a_description_that_says_refurbished_needs_a_person(answer):
+    match = answer("Okuma Vista 35mm Lens", description="Professionally refurbished, 6 months' warranty")
+    assert (match.status, match.reason) == ("review", "conflict")
+    assert answer("Okuma Vista 35mm Lens", description="Can be used for portraits").product_id == "lens"

@@ -1,9 +1,7 @@
-import numpy as np
 import pytest
 
 from matching import Catalog, Listing, Matcher, Model, Product, Rules
 from matching.learning.categories import CategoryTable
-from matching.retrieval.search import search
 from matching.retrieval.shelf import Shelf
 
 SIZES = {"Cables": 60, "Kettles": 5, "Mice": 5, "Mouse pads": 2, "Tents": 100}
@@ -23,7 +21,7 @@ MODEL = Model.bundled().with_extras(categories=TABLE)
 def first_pass(catalog, category="PC Zubehör"):
     shelf = Shelf(catalog, Rules.default(), TABLE)
     query = shelf.read([Listing("Norvik", category=category)])
-    pairs = search(shelf.index, query.documents, np.arange(1), query.scopes, query.pins, len(catalog)).pairs
+    pairs = shelf.search(query, depth=len(catalog)).pairs
     return {catalog.products[row].id for row in pairs["row"]}
 
 

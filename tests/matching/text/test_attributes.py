@@ -19,7 +19,7 @@ from matching import Listing
         ("SSD 2 x 1 TB", {"pack": ["2"], "storage": ["1,000 GB"]}),
         ("disk 1.5 TB", {"storage": ["1,500 GB"]}),
         ('screen 10"', {"length": ["254 mm"]}),
-        ("tablets 250 mcg", {"dose": ["0.25 mg"]}),
+        ("tablets 250 mcg", {"form": ["tablets"], "dose": ["0.25 mg"]}),
         ("phone 5G", {}),
         ("oven KG34NNW30G", {"model": ["KG34NNW30G"]}),
         ("printer 3 in 1", {"model": ["3", "1"]}),

@@ -1,11 +1,13 @@
 import unicodedata
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from matching import Catalog, Listing, Matcher, Product, Rules
-from matching.text.documents import parse
+from matching.retrieval import shelf, stock
+from matching.text.parsing import parse
 
 PIECES = [
     *'0123456789.,-/+*x"% ()',
@@ -64,6 +66,9 @@ def test_any_text_gets_a_sound_answer_whatever_its_batch(products, listings):
         assert (match.related is not None) == (match.status == "related")
         assert 0 <= match.confidence <= sum(found.score for found in match.candidates) <= 1.001
         assert matcher.explain(listing).match == match
+    # Large catalogs are packed, part by part, which must change no answer.
+    with patch.multiple(shelf, _PACKED_FROM=1, PART=3), patch.object(stock, "PART", 4):
+        assert Matcher(Catalog(products)).match(listings) == matcher.match(listings)
 
 
 @patient

@@ -1,6 +1,6 @@
 import pytest
 
-from matching import Catalog, Listing, Matcher, Product
+from matching import Catalog, Listing, Matcher, Product, Rules
 from matching.verdicts import Decision, Verdict
 
 CATALOG = Catalog(
@@ -138,7 +138,8 @@ def test_a_verdict_with_no_title_holds_for_any(matcher):
 
 
 def test_rejecting_one_of_two_tied_products_does_not_match_the_other():
-    twins = Matcher(Catalog(Product(colour, f"Mirel Slate 11 64GB {colour}") for colour in ("black", "blue")))
+    catalog = Catalog(Product(colour, f"Mirel Slate 11 64GB {colour}") for colour in ("black", "blue"))
+    twins = Matcher(catalog, rules=Rules({"match_threshold": 0.6}))
     vague, plain = "Mirel Slate 11 64GB", "Mirel Slate 11 64GB blue"
     assert answer(twins, decided((vague, "is_not", "black")), vague) == ("review", "ambiguous", None)
     assert answer(twins, decided((plain, "is_not", "black")), plain) == ("matched", "model", "blue")

@@ -1,0 +1,128 @@
+"""Keeps the catalog's documents: as they are, or for a large catalog in a tenth of the memory."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from matching.compiled import Array, Record, Records, compiled, int64, kernel
+from matching.text.documents import DOCUMENT, Documents, link_tokens
+from matching.text.tokens import TOKEN
+
+PART = 20_000
+"""Products handled at once, which bounds the memory that building takes."""
+_SPREAD = 0x2545F4914F6CDD1D
+
+
+class Stock:
+    def __init__(self, documents: Documents) -> None:
+        self.records, self.tokens = documents.records, documents.tokens
+        """Marks and weights that are set on these hold for all that is fetched later."""
+        self._documents = documents
+
+    def fetch(self, rows: Array) -> tuple[Documents, Array]:
+        """Documents that hold these rows, and where each row is in them."""
+        return self._documents, rows
+
+    def parts(self) -> Iterator[tuple[int, Documents]]:
+        """All documents in order, each part with its first row."""
+        yield 0, self._documents
+
+
+class PackedStock(Stock):
+    """Titles repeat each other's words, so each distinct token is kept once, and a title is their numbers."""
+
+    def __init__(self, parts: Iterable[Documents], size: int) -> None:
+        records, known, kept, row = np.empty(size, DOCUMENT), dict[int, int](), [], 0
+        for part in parts:
+            records[row : row + len(part.records)] = part.records
+            row += len(part.records)
+            kept.append((*_new_tokens(part, known), part.mentions.copy()))
+        self._numbers, tokens, letters, mentions = map(np.concatenate, zip(*kept, strict=True))
+        records["first_token"] = _starts(records["tokens"])
+        records["first_mention"] = _starts(records["mentions"])
+        self._spellings = _starts(tokens["length"])
+        super().__init__(Documents(records, tokens.astype(TOKEN, copy=False), letters, mentions))
+
+    def fetch(self, rows: Array) -> tuple[Documents, Array]:
+        records = self.records.take(rows)
+        tokens = self.tokens.take(
+            numbers := self._numbers.take(_stretches(records["first_token"], records["tokens"]))
+        )
+        letters = np.empty(records["letters"].sum(), np.int32)
+        fetched = Documents(records, tokens, letters, self._documents.mentions)
+        _spell_out(fetched, self._spellings.take(numbers), self._documents.letters)
+        return fetched, np.arange(len(rows))
+
+    def parts(self) -> Iterator[tuple[int, Documents]]:
+        for first in range(0, len(self.records), PART):
+            yield first, self.fetch(np.arange(first, min(first + PART, len(self.records))))[0]
+
+
+def _starts(sizes: Array) -> Array:
+    starts: Array = (sizes.cumsum(dtype=np.int64) - sizes).astype(np.int32)
+    return starts
+
+
+def _stretches(starts: Array, sizes: Array) -> Array:
+    """The positions in each stretch, one stretch after another."""
+    positions: Array = np.repeat(starts - _starts(sizes), sizes) + np.arange(int(sizes.sum()))
+    return positions
+
+
+def _new_tokens(part: Documents, known: dict[int, int]) -> tuple[Array, Records, Array]:
+    """Number the part's tokens, adding to `known` fingerprints. Also the new tokens, and their letters."""
+    fingerprints, spellings = np.empty((2, len(part.tokens)), np.int64)
+    _take_fingerprints(part, fingerprints, spellings)
+    distinct, places = np.unique(fingerprints, return_inverse=True)
+    examples, before = np.empty(len(distinct), np.int64), len(known)
+    examples[places] = np.arange(len(places))
+    numbers = np.array([known.setdefault(each, len(known)) for each in distinct.tolist()], np.int32)
+    new = examples[numbers >= before]
+    return (
+        numbers[places],
+        part.tokens[new],
+        part.letters[_stretches(spellings[new], part.tokens["length"][new])],
+    )
+
+
+@kernel
+def _take_fingerprints(part: Documents, fingerprints: Array, spellings: Array) -> None:
+    for record in part.records:
+        for at in range(record.first_token, record.first_token + record.tokens):
+            token = part.tokens[at]
+            spellings[at] = record.first_letter + token.start
+            fingerprints[at] = _fingerprint(token, part.letters[spellings[at] : spellings[at] + token.length])
+
+
+@compiled
+def _fingerprint(token: Record, spelling: Array) -> int:
+    """Of all that does not depend on where the token stands."""
+    number, value = np.float32(token.number).view(np.int32), np.float32(token.value).view(np.int32)
+    result = _stir(_stir(_stir(int64(token.hash), int64(token.marks)), int64(number)), int64(value))
+    result = _stir(
+        result,
+        int64(token.edges) << 24 | int64(token.kind) << 16 | int64(token.gap) << 8 | int64(token.field),
+    )
+    for letter in spelling:
+        result = _stir(result, int64(letter))
+    return result
+
+
+@compiled
+def _stir(fingerprint: int, value: int) -> int:
+    return ((fingerprint ^ (fingerprint >> 29 & 0x7FFFFFFFF)) * _SPREAD + value) * _SPREAD
+
+
+@kernel
+def _spell_out(into: Documents, spellings: Array, known_letters: Array) -> None:
+    """Give the tokens their letters, and all else that depends on where they stand."""
+    at = letters = 0
+    for record in into.records:
+        record.first_token, record.first_letter = at, letters
+        for token in into.tokens[at : at + record.tokens]:
+            token.start = letters - record.first_letter
+            for letter in known_letters[spellings[at] : spellings[at] + token.length]:
+                into.letters[letters] = letter
+                letters += 1
+            at += 1
+        link_tokens(record, into.tokens[record.first_token : at])
