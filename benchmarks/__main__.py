@@ -15,6 +15,7 @@ from benchmarks import (
     learning,
     matcher,
     published_pairs,
+    retrieval,
     review_page,
     scale,
     soak,
@@ -31,6 +32,7 @@ PARTS = (
     "throughput",
     "latency",
     "scale",
+    "retrieval",
     "files",
     "soak",
     "review",
@@ -47,7 +49,7 @@ def main() -> None:
     )
     parser.add_argument("--listings", type=int, default=500_000, help="for `throughput`")
     parser.add_argument("--seconds", type=int, default=30, help="for `latency`, at each rate")
-    parser.add_argument("--products", type=int, default=1_000_000, help="for `scale`")
+    parser.add_argument("--products", type=int, default=1_000_000, help="for `scale` and `retrieval`")
     parser.add_argument("--editing", type=int, default=50, help="for `scale`: seconds of edits")
     parser.add_argument("--minutes", type=float, default=20, help="for `soak`")
     arguments = parser.parse_args()
@@ -69,6 +71,8 @@ def main() -> None:
             latency.run(arguments.seconds)
         if "scale" in parts:
             scale.run(arguments.products, arguments.editing)
+        if "retrieval" in parts:
+            retrieval.run(arguments.products)
         if "files" in parts:
             files.run()
         if "soak" in parts:
