@@ -13,7 +13,7 @@ from matching.errors import InputError
 from matching.explanation import Explanation, explain
 from matching.model.model import Model
 from matching.pipeline import Pipeline
-from matching.records import Listing
+from matching.records import Listing, naming_wrong_types
 from matching.retrieval.pins import ASKED, PinsByListing
 from matching.retrieval.shelf import Shelf
 from matching.rules import Rules
@@ -44,7 +44,8 @@ class Matcher:
         self.rules = (rules or Rules.default()).with_aliases(self.model.extras.aliases)
         self.version = hashlib.sha256(self.model.digest + self.rules.digest).hexdigest()[:8]
         """One hash of the model, the rules and the vocabulary."""
-        self._shelf = Shelf(catalog, self.rules, self.model.extras.categories)
+        with naming_wrong_types(catalog):
+            self._shelf = Shelf(catalog, self.rules, self.model.extras.categories)
         self._policies = policies(catalog, self.rules, self.model)
         self._pipeline = Pipeline(self._shelf, self.model, self._policies, candidates)
         self._product_ids = np.array([*catalog.rows, None], object)

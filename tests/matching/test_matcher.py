@@ -51,6 +51,16 @@ def test_a_repeated_id_is_refused():
         Catalog([Product("a", "x"), Product("a", "y")])
 
 
+@pytest.mark.parametrize(
+    "fields", [{"brand": float("nan")}, {"price": "12,99 €"}, {"gtin": 4006381333931}, {"currency": 978}]
+)
+def test_a_field_of_the_wrong_type_is_named(matcher, fields):
+    with pytest.raises(InputError, match=f"listing 'tea'.*{min(fields)}"):
+        matcher.match([Listing("jam"), Listing("tea", **fields)])
+    with pytest.raises(InputError, match=f"product 'tea'.*{min(fields)}"):
+        Matcher(Catalog([Product("a", "tea", **fields)]))
+
+
 @pytest.mark.parametrize("name", ["walmart-amazon", "grocery-il"])
 def test_answers_do_not_depend_on_batch_order_or_thread(data_folder, name):
     labelled = read_labels(data_folder / name / "train.csv", data_folder / name / "catalog.csv")
@@ -63,6 +73,15 @@ def test_answers_do_not_depend_on_batch_order_or_thread(data_folder, name):
     assert other.match(listings[::-1])[::-1] == expected
     with ThreadPoolExecutor(3) as threads:
         assert list(threads.map(lambda listing: other.match([listing])[0], listings[:300])) == expected[:300]
+
+
+def test_a_packed_catalog_gives_the_same_answers(data_folder, monkeypatch):
+    folder = data_folder / "walmart-amazon"
+    labelled = read_labels(folder / "train.csv", folder / "catalog.csv")
+    listings = [label.listing for label in labelled.labels]
+    expected = Matcher(labelled.catalog).match(listings)
+    monkeypatch.setattr("matching.retrieval.shelf._PACKED_FROM", 1)
+    assert Matcher(labelled.catalog).match(listings) == expected
 
 
 def test_the_library_imports_no_service_and_no_training():
