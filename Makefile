@@ -32,11 +32,12 @@ lint: .venv/has-dev ## Run only ruff and mypy
 check-image: .venv/has-dev ## Replay the Dockerfile's steps in a clean folder, without Docker
 	$(BIN)/pytest -m image tests/deploy
 
-TRAINING_SETS := pricerunner abt-buy amazon-google walmart-amazon wdc cameras grocery-il
+PUBLIC_SETS := pricerunner abt-buy amazon-google walmart-amazon wdc cameras grocery-il
+TRAINING_SETS := $(addprefix $(SHELFMATCH_DATA)/,$(PUBLIC_SETS)) data/trades
 
-model: .venv/has-dev ## Rebuild the bundled model from the public data sets
+model: .venv/has-dev ## Rebuild the bundled model from the public data sets and data/trades
 	$(BIN)/shelfmatch train --from-scratch -o matching/model/bundled.npz $(foreach set,$(TRAINING_SETS), \
-		--catalog $(SHELFMATCH_DATA)/$(set)/catalog.csv --labels $(SHELFMATCH_DATA)/$(set)/train.csv)
+		--catalog $(set)/catalog.csv --labels $(set)/train.csv)
 
 stack: .venv/has-demo ## Start real Kafka, Redis and Prometheus on loopback, without Docker
 	@$(BIN)/python -m deploy.stack up

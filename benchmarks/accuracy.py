@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from benchmarks.listings import SETS, read_split
+from benchmarks.listings import OTHER_TRADES, SETS, TRADES, read_split
 from benchmarks.timing import print_table
 from matching import LabelledSet, Matcher, Model
 from matching.evaluation import RANKS, Scores, answer_labels, format_share, measure
@@ -16,7 +16,9 @@ _MODELS = Path("build", "left-out")
 
 
 def run_bundled(names: Sequence[str]) -> None:
-    _print_scores("The bundled model", {name: _test(Model.bundled(), name) for name in names})
+    _print_scores(
+        "The bundled model", {name: _test(Model.bundled(), name) for name in (*names, OTHER_TRADES)}
+    )
 
 
 def run_left_out(names: Sequence[str]) -> None:
@@ -32,7 +34,8 @@ def left_out(name: str) -> Model:
     path = _MODELS / Model.bundled().digest.hex()[:8] / f"{name}.npz"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        train([read_split(other, "train") for other in SETS if other != name], base=None).model.save(path)
+        others = [read_split(other, "train") for other in (*SETS, TRADES) if other != name]
+        train(others, base=None).model.save(path)
     return Model.load(path)
 
 

@@ -17,12 +17,16 @@ from matching.files import ReadOptions, read_labels
 from matching.messages import event_key
 
 SETS = ("pricerunner", "abt-buy", "amazon-google", "walmart-amazon", "wdc", "cameras", "grocery-il")
+TRADES, OTHER_TRADES = "trades", "other-trades"
+"""Invented sets in this repository: one to train on, and one that is only ever tested on."""
 RUNS = re.compile(r"\d+|[^\W\d_]+")
 SELLERS = 40
 FOREIGN_WORDS = ("günstig", "expédié", "доставка", "envío", "正品")
 
 
 def set_folder(name: str) -> Path:
+    if name in (TRADES, OTHER_TRADES):
+        return Path(__file__).parents[1] / "data" / name
     folder = Path(os.environ.get("SHELFMATCH_DATA", ""), name)
     if not folder.is_dir():
         sys.exit(f"error: the data set {name} is missing; set SHELFMATCH_DATA to the folder that holds it")

@@ -27,6 +27,7 @@ PAIR_FEATURES = (
     Feature("shared_order", HELPS, "shared words that come in the same order"),
     Feature("shared_opening", HELPS, "how long the titles read the same from the start"),
     Feature("swapped_word", HARMS, "a different word in the same place"),
+    Feature("inserted_word", HARMS, "a word that one side puts between two that the other has side by side"),
     Feature("better_share", HELPS, "how fully one title is contained in the other"),
     Feature("worse_share", HELPS, "how fully each title is contained in the other"),
     Feature("both_missing", HARMS, "rare words on both sides that the other lacks"),
@@ -164,12 +165,29 @@ def _describe_order(
         in_order += follows & (ours[i].hash == theirs[j].hash)
         swapped = follows & (in_product[i] == 0) & (in_listing[j] == 0) & (ours[i].kind == theirs[j].kind)
         out.swapped_word = max(out.swapped_word, min(ours[i].weight, theirs[j].weight) * float32(swapped))
+        out.inserted_word = max(
+            out.inserted_word, _inserted_weight(listing, product, twins, j, in_product, in_listing)
+        )
     out.shared_order = min(in_order / max(min(len(ours), len(theirs)) - 1, 1), 1.0)
     shorter, same = min(listing.record.title_letters, product.record.title_letters), 0
     while same < shorter and listing.letters[same] == product.letters[same]:
         same += 1
     out.shared_opening = same / max(shorter, 1)
     out.listing_length = min(listing.record.title_letters, 100)
+
+
+@compiled
+def _inserted_weight(
+    listing: Document, product: Document, twins: Array, j: int, in_product: Array, in_listing: Array
+) -> float:
+    """Of a lone word that one side adds before the product's token `j`: "Redmi 13", "Redmi Note 13"."""
+    if twins[j - 1] >= 0 and twins[j] == twins[j - 1] + 2:
+        token, strength = listing.tokens[twins[j] - 1], in_product[twins[j] - 1]
+    elif j > 1 and twins[j - 2] >= 0 and twins[j] == twins[j - 2] + 1:
+        token, strength = product.tokens[j - 1], in_listing[j - 1]
+    else:
+        return float32(0.0)
+    return float32(token.weight * (strength == 0) * (token.marks & ~marks.QUALIFIER == 0))
 
 
 @compiled

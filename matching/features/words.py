@@ -44,6 +44,7 @@ FEATURES = (
     ),
     Feature("missing_kinds", HARMS, "a material, form, finish or fitting that only the {own} states"),
     Feature("missing_edition", HARMS, "an edition, such as Pro or Mini, that only the {own} states"),
+    Feature("missing_qualifier", HARMS, "a word such as Turbo or Classic that only the {own} has"),
     Feature("missing_accessory", HARMS, "the name of an accessory that only the {own} has"),
     Feature("found_before_for", HELPS, "whether the {other} is what the {own} sells, and not what it fits"),
     Feature("brand_found", HELPS, "whether the {other} names the {own}'s brand"),
@@ -51,7 +52,9 @@ FEATURES = (
     Feature("mentioned_share", HELPS, "the {own}'s other words that the {other}'s description has"),
 )
 
-_VARIANTS = marks.FLAVOUR | marks.FORMULA | marks.SIZE | marks.GENDER | marks.YEAR | marks.WITHOUT
+_VARIANTS = (
+    marks.FLAVOUR | marks.FORMULA | marks.SIZE | marks.GENDER | marks.VARIANT | marks.YEAR | marks.WITHOUT
+)
 _OPENING_TOKENS = 4
 
 
@@ -126,6 +129,9 @@ def _note_missing(token: Record, follows_found: bool, out: Record) -> None:
     out.missing_variants += float32(token.marks & _VARIANTS != 0)
     out.missing_kinds += float32(token.marks & marks.KINDS != 0)
     out.missing_edition += float32((token.marks & marks.EDITION != 0) * (1 + follows_found))
+    out.missing_qualifier = max(
+        out.missing_qualifier, float32((token.marks & marks.QUALIFIER != 0) * (1 + follows_found))
+    )
     out.missing_accessory += float32(token.marks & marks.ACCESSORY != 0)
 
 

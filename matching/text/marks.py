@@ -10,7 +10,7 @@ BRAND, MODEL, GTIN, ACCESSORY, WORDING, UNCLEAR_AMOUNT = (next(_bits) for _ in r
 
 IGNORED, NOT_NEW, BUNDLE, WITH, FOR, WITHOUT, DURABLE, COMPANY = (next(_bits) for _ in range(8))
 TIMES, PACK_OF, SIZE_IS, MULTIPACK, PLAIN, NEW, EXTRA, MEMORY, SEVERAL = (next(_bits) for _ in range(9))
-SURELY_NOT_NEW, IMITATION = (next(_bits) for _ in range(2))
+SURELY_NOT_NEW, IMITATION, QUALIFIER = (next(_bits) for _ in range(3))
 
 IN_BUNDLE = next(_bits)
 """Names an extra that comes with the product."""
@@ -83,6 +83,7 @@ ROLES = {
     "memory": MEMORY,
     "several": SEVERAL,
     "durable": DURABLE,
+    "qualifier": QUALIFIER,
     "company": COMPANY,
     "times": TIMES,
     "pack_of": PACK_OF,
