@@ -8,7 +8,7 @@ from statistics import median
 from matching import Listing, Match
 
 BATCH = 5000
-ROUNDS = 3
+ROUNDS = 5
 
 
 def matching_rate(match: Callable[[Sequence[Listing]], list[Match]], listings: Iterator[Listing]) -> float:

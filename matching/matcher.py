@@ -2,6 +2,8 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
 
 import numpy as np
 
@@ -21,8 +23,8 @@ from matching.similar.likeness import Likeness
 from matching.verdicts.applying import match_under
 from matching.verdicts.records import Verdicts
 
-_CHUNK = 1024
-"""Listings matched at once. More would push the pairs' features out of the processor's cache."""
+_CHUNK = 5000
+"""Listings matched at once. Each stage has its own tables, which stay in the processor's cache for longer."""
 
 
 class Matcher:
@@ -36,19 +38,27 @@ class Matcher:
         *,
         candidates: int = 3,
         similar: Likeness | None = None,
+        earlier: "Matcher | None" = None,
     ) -> None:
-        """With `similar`, each `unmatched` answer lists comparable products."""
+        """With `similar`, each `unmatched` answer lists comparable products.
+
+        `earlier` is a matcher for a catalog with many of the same `Product` objects. It changes no answer,
+        and makes a large catalog ready sooner.
+        """
         if candidates < 1:
             raise InputError(f"{candidates} candidates were asked for; ask for 1 or more")
         self.catalog, self.model = catalog, model or Model.bundled()
         self.rules = (rules or Rules.default()).with_aliases(self.model.extras.aliases)
-        self.version = hashlib.sha256(self.model.digest + self.rules.digest).hexdigest()[:8]
+        self.version: str = hashlib.sha256(self.model.digest + self.rules.digest).hexdigest()[:8]
         """One hash of the model, the rules and the vocabulary."""
         with naming_wrong_types(catalog):
-            self._shelf = Shelf(catalog, self.rules, self.model.extras.categories)
+            shelf = earlier._shelf if earlier and earlier.version == self.version else None
+            self._shelf: Shelf = Shelf(catalog, self.rules, self.model.extras.categories, shelf)
         self._policies = policies(catalog, self.rules, self.model)
         self._pipeline = Pipeline(self._shelf, self.model, self._policies, candidates)
-        self._product_ids = np.array([*catalog.rows, None], object)
+        self._product_ids = np.fromiter(
+            chain(map(attrgetter("id"), catalog), [None]), object, len(catalog) + 1
+        )
         self._similar = None
         if similar:
             from matching.similar.ranking import SimilarProducts  # SciPy is slow to import.

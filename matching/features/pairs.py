@@ -187,7 +187,7 @@ def _inserted_weight(
         token, strength = product.tokens[j - 1], in_listing[j - 1]
     else:
         return float32(0.0)
-    return float32(token.weight * (strength == 0) * (token.marks & ~marks.QUALIFIER == 0))
+    return float32(token.weight * (strength == 0) * (token.marks & ~(marks.QUALIFIER | marks.LEADER) == 0))
 
 
 @compiled

@@ -9,6 +9,7 @@ from matching.catalog import Catalog
 from matching.compiled import Array, Records
 from matching.records import Listing
 from matching.retrieval.pins import SAME_GTIN, SAME_MPN, PinsByListing, pin
+from matching.retrieval.succession import GONE, Succession
 from matching.text import marks
 
 _MOST_SHARING = 12
@@ -17,22 +18,29 @@ _MOST_SHARING = 12
 
 class _Lookup:
     def __init__(self, codes: Array, rows: Array) -> None:
-        order = np.argsort(codes, kind="stable")
-        self._codes, self._rows = codes[order], rows[order]
+        order = np.lexsort((rows, codes))
+        self.codes, self.rows = codes[order], rows[order]
 
     def pin_holders(self, listings: Array, codes: Array, evidence: int, pins: PinsByListing) -> None:
-        starts, stops = self._codes.searchsorted(codes), self._codes.searchsorted(codes, "right")
+        starts, stops = self.codes.searchsorted(codes), self.codes.searchsorted(codes, "right")
         held = (starts < stops) & (stops - starts <= _MOST_SHARING)
         for listing, start, stop in np.column_stack([listings, starts, stops])[held].tolist():
-            for row in self._rows[start:stop].tolist():
+            for row in self.rows[start:stop].tolist():
                 pin(pins, listing, row, evidence)
 
 
 class Identifiers:
-    def __init__(self, catalog: Catalog, records: Records) -> None:
+    def __init__(
+        self, catalog: Catalog, records: Records, changes: Succession, earlier: "Identifiers | None"
+    ) -> None:
         mpn_hashes = records["mpn"]
-        rows, barcodes = _barcodes([product.gtin for product in catalog])
-        self._by_gtin = _Lookup(barcodes, rows)
+        places, barcodes = _barcodes([catalog.products[row].gtin for row in changes.fresh.tolist()])
+        rows = changes.fresh[places]
+        if earlier:
+            moved = changes.moved[earlier._by_gtin.rows]
+            rows = np.append(rows, moved[moved != GONE])
+            barcodes = np.append(barcodes, earlier._by_gtin.codes[moved != GONE])
+        self._by_gtin: _Lookup = _Lookup(barcodes, rows)
         self._by_mpn = _Lookup(mpn_hashes[mpn_hashes != 0], np.flatnonzero(mpn_hashes))
         records["marks"][rows] |= marks.GTIN
 

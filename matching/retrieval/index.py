@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matching.compiled import Array, Records, compiled, float32, int64, kernel, uint64
-from matching.keys import SortedKeys, position_of, sorted_keys
+from matching.compiled import Array, Records, compiled, float32, int64, kernel
+from matching.keys import SortedKeys, position_of
+from matching.retrieval.postings import Postings, invert
 from matching.retrieval.siblings import telling_words
 from matching.retrieval.stock import Stock
-from matching.retrieval.terms import KIND_BITS, WORD, most_terms, term, write_terms
+from matching.retrieval.succession import Succession, all_fresh
+from matching.retrieval.terms import KIND_BITS, WORD, term
 from matching.text import marks
-from matching.text.documents import Documents, brand_token, document
 
 _IMAGINED_PRODUCTS = 300
 """Added to the catalog's size, so that a word in two products out of ten does not pass for a common one."""
@@ -37,37 +38,26 @@ class Index(NamedTuple):
     """With a category adapter: each row's group, and for each route which groups are on it."""
 
 
-def build_index(stock: Stock) -> Index:
-    """Index the products, and set the weights of their tokens."""
+def build_index(stock: Stock, changes: Succession | None = None, earlier: Index | None = None) -> Index:
+    """Index the products, and set the weights of their tokens. `earlier` only saves time."""
     size = len(stock.records)
-    terms, starts, postings = _invert(stock)
+    changes = changes or all_fresh(size)
+    terms, starts, postings = invert(stock, changes, Postings(*earlier[:3]) if earlier else None)
     holders, imagined = np.diff(starts), size + _IMAGINED_PRODUCTS
     rarity = np.log(imagined / (holders + np.float32(0.5)), dtype=np.float32) / np.float32(math.log(imagined))
-    leads = np.zeros(len(holders), np.float32)
-    for _, part in stock.parts():
-        _count_leads(terms, part, leads)
+    positions, leads = np.empty(len(stock.tokens), np.int32), np.zeros(len(holders), np.float32)
+    _find_words(terms, stock.tokens, positions)
+    _count_leads(stock.numbers, stock.tokens["marks"] & marks.LEADER != 0, positions, leads)
     brandness = (1 + 100 * leads / (holders + np.float32(0.5))).astype(np.uint8)
-    telling = (100 * telling_words(stock, terms) / (holders + np.float32(2))).astype(np.uint8)
+    telling = (100 * telling_words(stock, positions, len(holders)) / (holders + np.float32(2))).astype(
+        np.uint8
+    )
     rarity[-1], brandness[-1] = 1, 0
 
     index = Index(terms, starts, postings, rarity, brandness, telling, np.zeros(size, np.float32))
     _scale_rows(index)
     weigh_tokens(index, stock.tokens)
     return index
-
-
-def _invert(stock: Stock) -> tuple[SortedKeys, Array, Array]:
-    # Terms and rows are packed into one number each, so that a single sort groups them.
-    room = most_terms(stock.records)
-    entries, buffer, count = np.empty(room.sum() + 1, np.uint64), np.empty(room.max(initial=1), np.int64), 0
-    for first_row, part in stock.parts():
-        count += _write_entries(part, first_row, buffer, entries[count:])
-    entries[:count].sort()
-    # The postings overwrite the entries that have been read, so that the two never take memory together.
-    keys, starts = np.empty(count, np.uint32), np.empty(count + 2, np.int32)
-    terms = _group_entries(entries[:count], keys, starts, entries.view(np.int32))
-    entries.resize(starts[terms] // 2 + 1, refcheck=False)
-    return sorted_keys(keys[:terms]), starts[: terms + 2].copy(), entries.view(np.int32)
 
 
 @compiled
@@ -83,39 +73,16 @@ def term_weight(rarity: float, key: int) -> float:
 
 
 @kernel
-def _write_entries(products: Documents, first_row: int, terms: Array, entries: Array) -> int:
-    count = 0
-    for row in range(len(products.records)):
-        for key in terms[: write_terms(document(products, row), terms)]:
-            entries[count] = (key << 32) | (first_row + row)
-            count += 1
-    return count
+def _find_words(terms: SortedKeys, tokens: Records, positions: Array) -> None:
+    for at in range(len(tokens)):
+        positions[at] = position_of(terms, term(tokens[at].hash, WORD))
 
 
 @kernel
-def _group_entries(entries: Array, keys: Array, starts: Array, postings: Array) -> int:
-    terms = used = 0
-    previous = uint64(0)
-    for entry in entries:
-        if used > 0 and entry == previous:
-            continue
-        key, previous = entry >> uint64(32), entry
-        if terms == 0 or key != keys[terms - 1]:
-            keys[terms], starts[terms] = key, used
-            terms += 1
-        postings[used] = entry & uint64(0xFFFFFFFF)
-        used += 1
-    starts[terms] = starts[terms + 1] = used
-    return terms
-
-
-@kernel
-def _count_leads(terms: SortedKeys, products: Documents, leads: Array) -> None:
-    for row in range(len(products.records)):
-        tokens = document(products, row).tokens
-        leader = brand_token(tokens)
-        if leader >= 0:
-            leads[position_of(terms, term(tokens[leader].hash, WORD))] += 1
+def _count_leads(numbers: Array, is_leader: Array, positions: Array, leads: Array) -> None:
+    for number in numbers:
+        if is_leader[number]:
+            leads[positions[number]] += 1
 
 
 @kernel

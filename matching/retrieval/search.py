@@ -16,7 +16,7 @@ _KEEP_ABOVE = 0.28
 """Products with less than this share of the best one's similarity are dropped."""
 BUDGET = 800
 """Terms are read from the rarest on, until about this many postings are. It bounds a listing's cost."""
-_BUDGET_ROWS = 15_000
+_BUDGET_ROWS = 10_000
 """In a larger scope no word is as rare, and the budget grows with the root of its size."""
 _OVERDRAFT = 25
 """A listing with only common words may read one that is this many times the budget."""

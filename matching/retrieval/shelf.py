@@ -3,20 +3,21 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from matching.catalog import Catalog, block_name
 from matching.compiled import Array, Records
 from matching.learning.categories import CategoryTable
-from matching.records import Listing, Product
+from matching.records import Listing
 from matching.retrieval.identifiers import Identifiers
-from matching.retrieval.index import build_index, weigh_tokens
+from matching.retrieval.index import Index, build_index, weigh_tokens
 from matching.retrieval.lookups import Lookups, look_up
 from matching.retrieval.pins import EXCLUDED, Pins, PinsByListing, as_arrays
 from matching.retrieval.search import BUDGET, DEPTH, Candidates, search
-from matching.retrieval.stock import PART, PackedStock, Stock
+from matching.retrieval.stock import PackedStock, Stock, in_parts
+from matching.retrieval.succession import Succession, succession
 from matching.rules import Rules
 from matching.text import marks
 from matching.text.documents import Documents
@@ -41,7 +42,14 @@ class Query(NamedTuple):
 class Shelf:
     """Unchanging once built, and safe to share between threads."""
 
-    def __init__(self, catalog: Catalog, rules: Rules, categories: CategoryTable | None = None) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        rules: Rules,
+        categories: CategoryTable | None = None,
+        earlier: "Shelf | None" = None,
+    ) -> None:
+        """`earlier` has the same rules. Its work on the products that both have is used again."""
         self.catalog = catalog
         self._lexicon = rules.lexicon
         # Caching bound methods would make a cycle, and keep a replaced index in memory.
@@ -55,16 +63,31 @@ class Shelf:
         self.dialects = np.array([*map(rules.dialect, catalog.blocks), EVERY_CATEGORY], np.int64)
 
         blocks = np.repeat(np.arange(len(catalog.blocks)), np.diff(self.scopes[:-1, :2]).ravel())
-        self.products = _stock_of(catalog.products, self._lexicon, self.dialects[blocks])
+        if earlier and min(len(catalog), len(earlier.catalog)) < _PACKED_FROM:
+            earlier = None
+        changes = succession(earlier.catalog if earlier else None, catalog)
+        self.products: Stock = self._stock(self.dialects[blocks], changes, earlier)
         self.products.records["block"] = blocks
         self._sells_only_new = not (self.products.records["marks"] & marks.NOT_NEW).any()
-        self.index = build_index(self.products)
-        self.identifiers = Identifiers(catalog, self.products.records)
+        self.index: Index = build_index(self.products, changes, earlier.index if earlier else None)
+        self.identifiers: Identifiers = Identifiers(
+            catalog, self.products.records, changes, earlier.identifiers if earlier else None
+        )
         self._routes: dict[str, tuple[int, int, int]] = {}
         if categories:
             groups, on_route = categories.eligibility(catalog)
             self.index = self.index._replace(groups=groups, on_route=on_route)
             self._routes = categories.scopes(groups, on_route)
+
+    def _stock(self, dialects: Array, changes: Succession, earlier: "Shelf | None") -> Stock:
+        products = self.catalog.products
+        if len(products) < _PACKED_FROM:
+            return Stock(parse(products, self._lexicon, dialects))
+        fresh = (
+            parse([products[row] for row in rows.tolist()], self._lexicon, dialects[rows])
+            for rows in in_parts(changes.fresh)
+        )
+        return PackedStock(fresh, changes, cast(PackedStock, earlier.products) if earlier else None)
 
     def read(
         self, listings: Sequence[Listing], pins: PinsByListing | None = None, dialects: Array | None = None
@@ -106,13 +129,6 @@ class Shelf:
         which = np.arange(len(query.scopes)) if which is None else which
         scopes = query.scopes[which] if scopes is None else scopes
         return search(self.index, query.lookups, which, scopes, query.pins, depth, budget)
-
-
-def _stock_of(products: Sequence[Product], lexicon: Records, dialects: Array) -> Stock:
-    if len(products) < _PACKED_FROM:
-        return Stock(parse(products, lexicon, dialects))
-    parts = (slice(first, first + PART) for first in range(0, len(products), PART))
-    return PackedStock((parse(products[part], lexicon, dialects[part]) for part in parts), len(products))
 
 
 def _find_block(numbers: dict[str, int], category: str) -> int:

@@ -2,54 +2,58 @@
 
 import numpy as np
 
-from matching.compiled import Array, Record, compiled, int64, kernel
-from matching.keys import SortedKeys, position_of
+from matching.compiled import Array, Records, int64, kernel
 from matching.retrieval.stock import Stock
 from matching.retrieval.terms import WORD, term
 from matching.text import marks
-from matching.text.documents import Documents, document
 from matching.text.tokens import TITLE
 
 _TERM_BITS = 26
 _SPREAD = 0x2545F4914F6CDD1D
 
 
-def telling_words(stock: Stock, terms: SortedKeys) -> Array:
-    """For each term, the products that have a sibling whose title differs by that word alone, codes aside."""
+def telling_words(stock: Stock, positions: Array, terms: int) -> Array:
+    """For each term, the products that have a sibling whose title differs by that word alone, codes aside.
+
+    `positions` are those of the stock's tokens among the `terms`, the last of which stands for none.
+    """
     # Each title is hashed whole, and less each of its words. Sorting brings the siblings together.
-    entries, count = np.empty(int(stock.records["tokens"].sum()) + len(stock.records), np.int64), 0
-    for _, part in stock.parts():
-        count += _write_entries(terms, part, entries[count:])
+    shares = np.empty(len(stock.tokens), np.int64)
+    _write_shares(stock.tokens, shares)
+    entries = np.empty(len(stock.numbers) + len(stock.records), np.int64)
+    count = _write_entries(stock.records, stock.numbers, shares, positions, terms - 1, entries)
     entries[:count].sort()
-    counts = np.zeros(len(terms.padded), np.float32)
+    counts = np.zeros(terms, np.float32)
     _count_differences(entries[:count], counts)
     counts[-1] = 0
     return counts
 
 
 @kernel
-def _write_entries(terms: SortedKeys, products: Documents, entries: Array) -> int:
+def _write_shares(tokens: Records, shares: Array) -> None:
+    """What each token adds to its title's hash."""
+    for at in range(len(tokens)):
+        token = tokens[at]
+        counts = token.field == TITLE and not token.marks & (marks.IGNORED | marks.REPEATED | marks.IN_CODE)
+        shares[at] = (int64(term(token.hash, WORD)) * _SPREAD >> 20) * counts
+
+
+@kernel
+def _write_entries(
+    records: Records, numbers: Array, shares: Array, positions: Array, no_term: int, entries: Array
+) -> int:
     count = 0
-    for row in range(len(products.records)):
-        tokens, whole = document(products, row).tokens, 0
-        for token in tokens:
-            whole += _share(token)
-        entries[count] = whole << _TERM_BITS | (len(terms.padded) - 1)
+    for record in records:
+        title, whole = numbers[record.first_token : record.first_token + record.tokens], 0
+        for number in title:
+            whole += shares[number]
+        entries[count] = whole << _TERM_BITS | no_term
         count += 1
-        for token in tokens:
-            if _share(token) and _share(token) != whole:
-                entries[count] = (whole - _share(token)) << _TERM_BITS | position_of(
-                    terms, term(token.hash, WORD)
-                )
+        for number in title:
+            if shares[number] and shares[number] != whole:
+                entries[count] = (whole - shares[number]) << _TERM_BITS | positions[number]
                 count += 1
     return count
-
-
-@compiled
-def _share(token: Record) -> int:
-    """What the token adds to its title's hash."""
-    counts = token.field == TITLE and not token.marks & (marks.IGNORED | marks.REPEATED | marks.IN_CODE)
-    return (int64(term(token.hash, WORD)) * _SPREAD >> 20) * counts
 
 
 @kernel

@@ -1,14 +1,16 @@
 """Keeps the catalog's documents: as they are, or for a large catalog in a tenth of the memory."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 
 from matching.compiled import Array, Record, Records, compiled, int64, kernel
+from matching.retrieval.succession import GONE, Succession
 from matching.text.documents import DOCUMENT, Documents, link_tokens
 from matching.text.tokens import TOKEN
 
-PART = 20_000
+_PART = 20_000
 """Products handled at once, which bounds the memory that building takes."""
 _SPREAD = 0x2545F4914F6CDD1D
 
@@ -19,43 +21,67 @@ class Stock:
         """Marks and weights that are set on these hold for all that is fetched later."""
         self._documents = documents
 
+    @cached_property
+    def numbers(self) -> Array:
+        """Where each title's tokens are in `tokens`, from its record's `first_token` on."""
+        return np.arange(len(self.tokens), dtype=np.int32)
+
     def fetch(self, rows: Array) -> tuple[Documents, Array]:
         """Documents that hold these rows, and where each row is in them."""
         return self._documents, rows
 
-    def parts(self) -> Iterator[tuple[int, Documents]]:
-        """All documents in order, each part with its first row."""
-        yield 0, self._documents
+    def parts(self, rows: Array) -> Iterator[tuple[Array, Documents, Array]]:
+        """Some of the rows at a time, each with what `fetch` gives for them."""
+        return ((part, *self.fetch(part)) for part in in_parts(rows))
+
+
+def in_parts(rows: Array) -> Iterator[Array]:
+    return (rows[first : first + _PART] for first in range(0, len(rows), _PART))
 
 
 class PackedStock(Stock):
     """Titles repeat each other's words, so each distinct token is kept once, and a title is their numbers."""
 
-    def __init__(self, parts: Iterable[Documents], size: int) -> None:
-        records, known, kept, row = np.empty(size, DOCUMENT), dict[int, int](), [], 0
-        for part in parts:
-            records[row : row + len(part.records)] = part.records
-            row += len(part.records)
-            kept.append((*_new_tokens(part, known), part.mentions.copy()))
-        self._numbers, tokens, letters, mentions = map(np.concatenate, zip(*kept, strict=True))
-        records["first_token"] = _starts(records["tokens"])
-        records["first_mention"] = _starts(records["mentions"])
+    def __init__(
+        self, fresh: Iterable[Documents], changes: Succession, earlier: "PackedStock | None"
+    ) -> None:
+        """`fresh` are the documents of the fresh rows, `in_parts`. The other rows' come from `earlier`."""
+        stays = np.flatnonzero(changes.moved != GONE)
+        origins = np.zeros(len(stays) + len(changes.fresh), np.int64)
+        origins[changes.moved[stays]] = stays
+        records = earlier.records.take(origins) if earlier else np.empty(len(origins), DOCUMENT)
+        known, pieces = dict[int, int](), []
+        if earlier:
+            known = {each: number for number, each in enumerate(earlier._fingerprints.tolist())}
+            pieces.append((earlier.numbers, *earlier._documents[1:]))
+        for rows, part in zip(in_parts(changes.fresh), fresh, strict=True):
+            piece = (*_new_tokens(part, known), part.mentions.copy())
+            part.records["first_token"] += sum(len(numbers) for numbers, *_ in pieces)
+            part.records["first_mention"] += sum(len(mentions) for *_, mentions in pieces)
+            records[rows] = part.records
+            pieces.append(piece)
+        numbers, tokens, letters, mentions = map(np.concatenate, zip(*pieces, strict=True))
+        del pieces
+
+        # Only what the rows still use is kept, or years of edits would pile up.
+        self.numbers = _gathered(numbers, records["first_token"], records["tokens"])
+        mentions = _gathered(mentions, records["first_mention"], records["mentions"])
+        used = _renumber(self.numbers, len(tokens))
+        letters = letters[_stretches(_starts(tokens["length"])[used], tokens["length"][used])]
+        tokens = tokens.astype(TOKEN, copy=False)[used]
+        self._fingerprints: Array = np.fromiter(known, np.int64, len(known))[used]
         self._spellings = _starts(tokens["length"])
-        super().__init__(Documents(records, tokens.astype(TOKEN, copy=False), letters, mentions))
+        super().__init__(Documents(records, tokens, letters, mentions))
 
     def fetch(self, rows: Array) -> tuple[Documents, Array]:
         records = self.records.take(rows)
         tokens = self.tokens.take(
-            numbers := self._numbers.take(_stretches(records["first_token"], records["tokens"]))
+            numbers := self.numbers.take(_stretches(records["first_token"], records["tokens"]))
         )
         letters = np.empty(records["letters"].sum(), np.int32)
         fetched = Documents(records, tokens, letters, self._documents.mentions)
         _spell_out(fetched, self._spellings.take(numbers), self._documents.letters)
         return fetched, np.arange(len(rows))
-
-    def parts(self) -> Iterator[tuple[int, Documents]]:
-        for first in range(0, len(self.records), PART):
-            yield first, self.fetch(np.arange(first, min(first + PART, len(self.records))))[0]
 
 
 def _starts(sizes: Array) -> Array:
@@ -67,6 +93,34 @@ def _stretches(starts: Array, sizes: Array) -> Array:
     """The positions in each stretch, one stretch after another."""
     positions: Array = np.repeat(starts - _starts(sizes), sizes) + np.arange(int(sizes.sum()))
     return positions
+
+
+def _gathered(values: Array, starts: Array, sizes: Array) -> Array:
+    """The stretches of `values`, one after another. `starts` is rewritten to point into the result."""
+    gathered = np.empty(sizes.sum(dtype=np.int64), values.dtype)
+    _copy_stretches(values.view(np.int32), starts, sizes, gathered.view(np.int32))
+    return gathered
+
+
+@kernel
+def _copy_stretches(values: Array, starts: Array, sizes: Array, into: Array) -> None:
+    used = 0
+    for at in range(len(starts)):
+        for offset in range(sizes[at]):
+            into[used + offset] = values[starts[at] + offset]
+        starts[at] = used
+        used += sizes[at]
+
+
+def _renumber(numbers: Array, tokens: int) -> Array:
+    """Number the tokens in use from 0 on. Returns their former numbers."""
+    is_used = np.zeros(tokens, np.bool_)
+    for part in in_parts(numbers):
+        is_used[part] = True
+    renumbered = is_used.cumsum(dtype=np.int32) - 1
+    for part in in_parts(numbers):
+        part[:] = renumbered[part]
+    return is_used.nonzero()[0]
 
 
 def _new_tokens(part: Documents, known: dict[int, int]) -> tuple[Array, Records, Array]:

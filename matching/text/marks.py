@@ -18,6 +18,8 @@ IN_CODE = next(_bits)
 """Part of a word that holds a number other than a quantity."""
 REPEATED = next(_bits)
 """The same token came earlier in the record."""
+LEADER = next(_bits)
+"""The word that most likely names the maker."""
 DESCRIBED_NOT_NEW = next(_bits)
 """Of a record whose description says so."""
 UNSURE_UNIT = next(_bits)

@@ -10,7 +10,7 @@ from matching.keys import first_place, notebook
 from matching.records import Listing, Product
 from matching.text import marks
 from matching.text.characters import DIGIT, MAX_FOLD, Characters, characters_of
-from matching.text.documents import DOCUMENT, Documents, find_word_stop, link_tokens
+from matching.text.documents import DOCUMENT, Documents, brand_token, find_word_stop, link_tokens
 from matching.text.mentions import note_mentions
 from matching.text.offers import read_offer
 from matching.text.tagging import tag
@@ -80,6 +80,9 @@ def _parse_all(
         tokens = into.tokens[tokens_used : tokens_used + record.tokens]
         read_offer(record, tokens)
         link_tokens(record, tokens)
+        leader = brand_token(tokens)
+        if leader >= 0:
+            tokens[leader].marks |= marks.LEADER
         for at in range(len(tokens)):
             tokens[at].marks |= marks.REPEATED * (
                 first_place(notes, index + 1, int64(tokens[at].hash), at) != at

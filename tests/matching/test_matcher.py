@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from matching import Catalog, InputError, Listing, Matcher, Product
 from matching.files import read_labels
@@ -75,13 +76,21 @@ def test_answers_do_not_depend_on_batch_order_or_thread(data_folder, name):
         assert list(threads.map(lambda listing: other.match([listing])[0], listings[:300])) == expected[:300]
 
 
-def test_a_packed_catalog_gives_the_same_answers(data_folder, monkeypatch):
+def test_a_packed_catalog_gives_the_same_answers_when_built_on_an_earlier_one(data_folder, monkeypatch):
     folder = data_folder / "walmart-amazon"
     labelled = read_labels(folder / "train.csv", folder / "catalog.csv")
     listings = [label.listing for label in labelled.labels]
     expected = Matcher(labelled.catalog).match(listings)
     monkeypatch.setattr("matching.retrieval.shelf._PACKED_FROM", 1)
     assert Matcher(labelled.catalog).match(listings) == expected
+
+    before = [
+        replace(product, title=f"{product.title} old", category="Old") if row % 7 == 0 else product
+        for row, product in enumerate(labelled.catalog)
+        if row % 5
+    ]
+    earlier = Matcher(Catalog([*before, Product("gone", "Delisted kettle")]))
+    assert Matcher(labelled.catalog, earlier=earlier).match(listings) == expected
 
 
 def test_the_library_imports_no_service_and_no_training():

@@ -1,7 +1,8 @@
 """The matcher for the current catalog, rebuilt in the background as the catalog changes."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Protocol
 
 from redis import Redis
 
@@ -13,10 +14,14 @@ from workers.kafka.cluster import Cluster
 from workers.metrics.catalogue import Metrics
 
 
+class MatcherFor(Protocol):
+    def __call__(self, catalog: Catalog, *, earlier: Matcher | None) -> Matcher: ...
+
+
 class LiveCatalog:
     def __init__(
         self,
-        matcher_for: Callable[[Catalog], Matcher],
+        matcher_for: MatcherFor,
         background: Background,
         cluster: Cluster,
         client: Redis,
@@ -25,7 +30,7 @@ class LiveCatalog:
     ) -> None:
         self._matcher_for = matcher_for
         self._metrics = metrics
-        self._replica = Replica(
+        self._replica: Replica[Product, Matcher | None] = Replica(
             CATALOG,
             cluster.topics.catalog,
             self._build,
@@ -61,8 +66,8 @@ class LiveCatalog:
         return head.edition.version, matcher
 
     def _build(self, products: Iterator[Product]) -> Matcher | None:
-        catalog = Catalog(products)
-        return self._matcher_for(catalog) if catalog else None
+        catalog, held = Catalog(products), self._replica.held
+        return self._matcher_for(catalog, earlier=held.built if held else None) if catalog else None
 
     def _show(self, held: Held[Matcher | None]) -> None:
         head, matcher = held

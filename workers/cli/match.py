@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from matching.messages import Event
     from matching.verdicts import Verdicts
 
-_BATCH = 2000
+_BATCH = 5000
 _NAMED_COLUMNS = 20
 
 

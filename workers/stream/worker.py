@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
 from redis import Redis
@@ -11,7 +10,7 @@ from redis import Redis
 from matching import Catalog, Matcher
 from workers.background import Background, Reminder
 from workers.cache.connection import check_password, open_redis
-from workers.catalog.live import LiveCatalog
+from workers.catalog.live import LiveCatalog, MatcherFor
 from workers.kafka.cluster import Cluster
 from workers.kafka.errors import KafkaFailure
 from workers.metrics.catalogue import Metrics
@@ -44,7 +43,7 @@ class Worker:
         settings: Settings,
         options: WorkerSettings,
         *,
-        matcher_for: Callable[[Catalog], Matcher] = Matcher,
+        matcher_for: MatcherFor = Matcher,
         redis: Redis | None = None,
     ) -> None:
         redis = redis or open_redis(settings.redis_url)
@@ -101,8 +100,8 @@ class Worker:
         """Why the worker would not answer a listing now, or None if it would."""
         return self._unready or self._catalog.problem() or self._verdicts.problem()
 
-    def _build(self, catalog: Catalog) -> Matcher:
-        matcher = self._matcher_for(catalog)
+    def _build(self, catalog: Catalog, *, earlier: Matcher | None) -> Matcher:
+        matcher = self._matcher_for(catalog, earlier=earlier)
         prove_working(matcher)
         return matcher
 

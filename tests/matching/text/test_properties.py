@@ -46,6 +46,8 @@ prices = st.none() | st.floats(0.01, 1e9)
 gtins = st.sampled_from([None, "4006381333931", "01234531"])
 fields = {"brand": optional, "mpn": optional, "description": optional, "price": prices, "gtin": gtins}
 fields["category"] = st.sampled_from([None, "a", "b"])
+any_products = st.builds(Product, id=st.uuids().map(str), title=titles, **fields)
+any_listings = st.builds(Listing, title=titles, condition=optional, **fields)
 patient = settings(deadline=None, max_examples=150)
 
 
@@ -54,10 +56,7 @@ def hashes(title):
 
 
 @patient
-@given(
-    st.lists(st.builds(Product, id=st.uuids().map(str), title=titles, **fields), max_size=14),
-    st.lists(st.builds(Listing, title=titles, condition=optional, **fields), max_size=5),
-)
+@given(st.lists(any_products, max_size=14), st.lists(any_listings, max_size=5))
 def test_any_text_gets_a_sound_answer_whatever_its_batch(products, listings):
     matcher = Matcher(Catalog(products))
     listings += [Listing(product.title * 30, category=product.category) for product in products[:2]]
@@ -66,9 +65,18 @@ def test_any_text_gets_a_sound_answer_whatever_its_batch(products, listings):
         assert (match.related is not None) == (match.status == "related")
         assert 0 <= match.confidence <= sum(found.score for found in match.candidates) <= 1.001
         assert matcher.explain(listing).match == match
-    # Large catalogs are packed, part by part, which must change no answer.
-    with patch.multiple(shelf, _PACKED_FROM=1, PART=3), patch.object(stock, "PART", 4):
-        assert Matcher(Catalog(products)).match(listings) == matcher.match(listings)
+
+
+@patient
+@given(st.lists(any_products, max_size=14), st.lists(any_listings, max_size=5), st.data())
+def test_a_packed_catalog_answers_the_same_whatever_came_before(products, listings, data):
+    listings += [Listing(product.title, gtin=product.gtin) for product in products]
+    packed = None
+    for _ in range(3):
+        catalog = Catalog(product for product in products if data.draw(st.booleans()))
+        with patch.object(shelf, "_PACKED_FROM", 1), patch.object(stock, "_PART", 3):
+            packed = Matcher(catalog, earlier=packed)
+        assert packed.match(listings) == Matcher(catalog).match(listings)
 
 
 @patient

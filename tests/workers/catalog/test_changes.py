@@ -26,7 +26,7 @@ def built():
 
 @pytest.fixture
 def worker(site, built):
-    def matcher_for(catalog):
+    def matcher_for(catalog, earlier):
         built.append({product.id: product for product in catalog})
         return Matcher(catalog)
 
@@ -72,8 +72,8 @@ def test_an_edit_reads_only_its_own_block(site, worker):
 def test_a_replaced_matcher_is_freed_without_the_garbage_collector(site):
     alive = weakref.WeakSet()
 
-    def tracked(catalog):
-        alive.add(matcher := Matcher(catalog))
+    def tracked(catalog, earlier):
+        alive.add(matcher := Matcher(catalog, earlier=earlier))
         return matcher
 
     site.load()

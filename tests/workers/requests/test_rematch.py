@@ -47,7 +47,7 @@ def test_a_request_waits_for_the_catalog_that_its_sender_saw(site):
     site.load()
     release = threading.Event()
 
-    def slow_for_the_new_catalog(catalog):
+    def slow_for_the_new_catalog(catalog, earlier):
         if "new" in catalog:
             release.wait(120)
         return Matcher(catalog)

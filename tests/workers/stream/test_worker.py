@@ -46,7 +46,7 @@ def test_without_a_catalog_the_worker_waits_and_says_so(site, caplog):
 def test_while_its_first_catalog_is_indexed_the_worker_does_not_ask_for_one(site):
     indexing, finish = threading.Event(), threading.Event()
 
-    def slow(catalog):
+    def slow(catalog, earlier):
         indexing.set()
         finish.wait()
         return Matcher(catalog)

@@ -69,7 +69,7 @@ def test_a_verdict_survives_a_flush_and_other_rules_and_lapses(site, store, redi
     redis_server.client().flushall()
     (tmp_path / "rules.toml").write_text("match_threshold = 0.999\n")
     rules = Rules.load(tmp_path / "rules.toml")
-    worker = site.start_worker(matcher_for=lambda catalog: Matcher(catalog, rules=rules))
+    worker = site.start_worker(matcher_for=lambda catalog, earlier: Matcher(catalog, rules=rules))
     site.scrape("1", "Offer of the week", price=99)
     assert answer(site) == ("matched", "verdict", "drill", 99)
 
