@@ -8,7 +8,7 @@ from matching.text import marks
 from matching.text.characters import DIGIT, LETTER
 from matching.text.documents import Document, brand_token, document
 from matching.text.mentions import is_mentioned
-from matching.text.tokens import JOINED, TITLE
+from matching.text.tokens import GLUED, JOINED, TITLE
 
 _NO_CHANCE = 0.05
 _MOST_REPLACED = 2
@@ -40,7 +40,10 @@ def _find_doubts(listing: Document, product: Document, in_product: Array, in_lis
         doubts |= marks.UNCLEAR_AMOUNT
     if _offers_other_storage(listing, in_product):
         doubts |= marks.STORAGE
-    if _has_other_suffix(listing, product):
+    if _has_other_suffix(listing, product) or (
+        not named
+        and (_adds_a_letter(listing, in_product, product) or _adds_a_letter(product, in_listing, listing))
+    ):
         doubts |= marks.MODEL
     if _denies_a_word(listing, product) or _denies_a_word(product, listing):
         doubts |= marks.FORMULA
@@ -148,6 +151,24 @@ def _suffix(side: Document, at: int) -> int:
         return 0
     is_short = last - token.start == (2 if token.number < 100 else 3)
     return int64(side.letters[last]) if is_short and _A <= side.letters[last] <= _Z else 0
+
+
+@compiled
+def _adds_a_letter(side: Document, strengths: Array, other: Document) -> bool:
+    """Whether a name goes on with a number on both sides, and with a letter on this one: "Pixel 8a"."""
+    tokens, i = side.tokens, int64(side.record.first_number)
+    while i + 1 < len(tokens):
+        number, letter = tokens[i], tokens[i + 1]
+        is_suffix = letter.gap == GLUED and letter.length == 1 and letter.word_stop == i + 2
+        if i > 0 and number.gap != GLUED and is_suffix and 0 <= strengths[i + 1] < FOUND:
+            j = int64(other.record.first_number)
+            while j < len(other.tokens):
+                bare = other.tokens[j].hash == number.hash and other.tokens[j].word_stop == j + 1
+                if bare and j > 0 and other.tokens[j - 1].hash == tokens[i - 1].hash:
+                    return True
+                j = int64(other.tokens[j].next_number)
+        i = int64(number.next_number)
+    return False
 
 
 @compiled

@@ -166,6 +166,7 @@ def test_a_part_number_gives_way_to_a_conflict(answer):
     ("product", "same", "other"),
     [
         ("Halvor Road 205/55 R16 91V", "Halvor Road tyre 205/55R16 91V", "Halvor Road 205/55 R16 91H"),
+        ("Ovelia Lumo 8 phone", "Ovelia phone Lumo 8", "Ovelia Lumo 8a phone"),
         ("Lumera LED bulb E27 806 lm", "Lumera E27 LED bulb 806lm", "Lumera E14 LED bulb 806lm"),
         ("Brenn brake pads Golf front", "Brenn front brake pads Golf", "Brenn rear brake pads Golf"),
         ("Nordvit Zinc 25 mg tablets", "Nordvit Zinc Tabletten 25mg", "Nordvit Kapseln Zinc 25mg"),
