@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matching.errors import InputError
-from matching.records import Product
+from matching.records import Product, naming_wrong_types
 
 
 def block_name(category: str | None) -> str:
@@ -21,6 +21,11 @@ class Catalog:
     """An unchanging set of products, held as rows in which each category is one stretch."""
 
     def __init__(self, products: Iterable[Product]) -> None:
+        given = list(products)
+        with naming_wrong_types(given):
+            self._arrange(given)
+
+    def _arrange(self, products: list[Product]) -> None:
         block_of = cache(block_name)
         by_block: dict[str, list[Product]] = {}
         ids: set[str] = set()

@@ -77,7 +77,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         if not self.said and started.data["dispatcher"].py_func.__module__.startswith("matching."):
             self.said = True
             logging.getLogger("matching").warning(
-                "Compiling the matcher for this machine. It takes about half a minute, the first time only."
+                "Compiling for this machine, which can take half a minute. The result is kept for next time."
             )
 
     def on_end(self, ended: Any) -> None:

@@ -6,6 +6,9 @@ import numpy as np
 
 from matching.compiled import Array, Records, compiled, int64
 
+SPREAD = 0x2545F4914F6CDD1D
+"""Multiplying by it spreads a number over 64 bits."""
+
 
 class SortedKeys(NamedTuple):
     padded: Array
@@ -36,6 +39,13 @@ def position_of(known: SortedKeys, key: int) -> int:
     while keys[position] < key:
         position += 1
     return position if keys[position] == key else len(keys) - 1
+
+
+def places_in(known: Array, keys: Array) -> Array:
+    """The position of each key among the ascending `known`, or -1."""
+    places = known.searchsorted(keys)
+    found = known[np.minimum(places, len(known) - 1)] == keys if len(known) else False
+    return np.where(found, places, -1)
 
 
 _NOTE = np.dtype([("key", np.uint32), ("page", np.uint32), ("place", np.int64)])

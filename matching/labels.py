@@ -24,6 +24,12 @@ class Label:
     family: str = ""
     """Names the product across labels that give it different ids. Training fills it in."""
 
+    def judge(self, product_id: str) -> bool | None:
+        """Whether it is a right answer. None where labelled pairs say nothing about it."""
+        if product_id in self.right:
+            return True
+        return False if self.complete or product_id in self.wrong else None
+
 
 @dataclass(frozen=True, slots=True)
 class LabelledSet:

@@ -20,7 +20,7 @@ from matching.decision.outcomes import (
 from matching.features.pairs import Comparison, compare
 from matching.model.model import Model
 from matching.model.scoring import score
-from matching.records import Listing, naming_wrong_types
+from matching.records import Listing
 from matching.retrieval.narrowing import contenders, list_the_rest, with_rivals_outside
 from matching.retrieval.pins import PinsByListing
 from matching.retrieval.search import Candidates
@@ -45,8 +45,7 @@ class Pipeline:
 
     def run(self, listings: Sequence[Listing], pins: PinsByListing) -> Answered:
         shelf = self._shelf
-        with naming_wrong_types(listings):
-            query = shelf.read(listings, pins)
+        query = shelf.read(listings, pins)
         answered = self._answer(query)
         if shelf.dialects.any():
             # A category's own words apply once it is known which category the listing is in.

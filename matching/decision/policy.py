@@ -40,11 +40,15 @@ def policies(catalog: Catalog, rules: Rules, model: Model) -> Records:
     return np.array([_policy(block, rules, model) for block in catalog.blocks], POLICY)
 
 
+def primary_marks(rules: Rules, block: str) -> int:
+    return sum({marks.ATTRIBUTES[name] for name in rules.setting(block, "primary", PRIMARY)})
+
+
 def _policy(block: str, rules: Rules, model: Model) -> tuple[int, float, float, float, int]:
     match_threshold = rules.setting(block, "match_threshold", model.threshold)
     consumable: bool | None = rules.setting(block, "consumable", None)
     return (
-        sum({marks.ATTRIBUTES[name] for name in rules.setting(block, "primary", PRIMARY)}),
+        primary_marks(rules, block),
         match_threshold,
         min(rules.setting(block, "review_threshold", REVIEW_THRESHOLD), match_threshold),
         rules.setting(block, "max_price_ratio", MAX_PRICE_RATIO),

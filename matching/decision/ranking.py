@@ -50,7 +50,7 @@ def weigh_identifiers(pairs: Records, sides: Records) -> None:
         elif _holds_barcode(pair, sides[at]):
             pair.score = max(_BARCODE_SCORE, held) * (pair.score + 1e-9) / held
         else:
-            pair.score = min(pair.score, (1 - _BARCODE_SCORE) * pair.score)
+            pair.score *= 1 - _BARCODE_SCORE
 
 
 @compiled

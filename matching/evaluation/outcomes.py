@@ -31,20 +31,14 @@ class Outcome:
         answer = match.identified if related else match.product_id
         return cls(label, match, answer, not label.right.isdisjoint(retrieved))
 
-    def is_right(self, product_id: str) -> bool | None:
-        """None where labelled pairs say nothing about this product."""
-        if product_id in self.label.right:
-            return True
-        return False if self.label.complete or product_id in self.label.wrong else None
-
     @property
     def answer_is_right(self) -> bool | None:
-        return None if self.answer is None else self.is_right(self.answer)
+        return None if self.answer is None else self.label.judge(self.answer)
 
     @property
     def first_is_right(self) -> bool | None:
         """Judges the first candidate, whatever the status."""
-        return self.is_right(self.match.candidates[0].product_id) if self.match.candidates else None
+        return self.label.judge(self.match.candidates[0].product_id) if self.match.candidates else None
 
     @property
     def rank(self) -> int | None:

@@ -43,9 +43,7 @@ def hard_pairs(labelled: LabelledSet, matcher: Matcher, negatives: int) -> Itera
         for label, nearest in zip(labels, matcher.retrieve([label.listing for label in labels]), strict=True):
             if label.right:
                 yield _pair(label, catalog[min(label.right)], catalog)
-            pairs = (
-                _pair(label, catalog[id], catalog) for id in nearest if label.complete or id in label.wrong
-            )
+            pairs = (_pair(label, catalog[id], catalog) for id in nearest if label.judge(id) is False)
             yield from [pair for pair in pairs if not pair.match][:negatives]
 
 

@@ -6,7 +6,7 @@ _SHARED = {
     "category": "product_category category_name category_label product_type",
     "gtin": "gtin13 ean ean13 ean_code gtin14 gtin12 upc upc_code gtin8 barcode isbn13 isbn",
     "mpn": "manufacturer_part_number part_number model_number model_no",
-    "price": "product_price current_price",
+    "price": "product_price current_price preis prix precio prezzo preço prijs cena цена 价格",
     "currency": "price_currency currency_code",
     "description": "product_description",
 }
@@ -19,7 +19,7 @@ LISTING_NAMES = {
     **_SHARED,
     "url": "product_url link",
     "seller": "seller_name shop store merchant retailer competitor merchant_id vendor_id",
-    "condition": "item_condition",
+    "condition": "item_condition zustand état condición condizione conditie состояние",
     "availability": "in_stock stock_status",
     "scraped_at": "crawled_at",
 }

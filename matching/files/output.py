@@ -1,8 +1,6 @@
 """Output files that appear whole or not at all."""
 
 import gzip
-import secrets
-import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,6 +9,7 @@ from typing import BinaryIO, cast
 
 from matching.errors import InputError
 from matching.files.formats.sources import split_sheet
+from matching.replacing import replacing
 
 
 def check_not_an_input(output: Path | None, inputs: Iterable[Path | None]) -> None:
@@ -32,22 +31,9 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
     with ExitStack() as stack:
         try:
             is_special = path.exists() and not path.is_file()  # A pipe or a device cannot be replaced.
-            stream = stack.enter_context(path.open("wb") if is_special else _replacing(path.resolve()))
+            stream = stack.enter_context(path.open("wb") if is_special else replacing(path.resolve()))
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}; choose another place") from None
         if path.suffix.lower() == ".gz":
             stream = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 3, stream, mtime=0)))
         yield stream
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    draft = path.with_name(f".shelfmatch-{secrets.token_hex(4)}.part")
-    try:
-        with draft.open("xb") as stream:
-            if path.exists():
-                shutil.copymode(path, draft)
-            yield stream
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from matching.catalog import Catalog
-from matching.decision.policy import PRIMARY
+from matching.decision.policy import primary_marks
 from matching.features.pairs import compare
 from matching.model.model import Model
 from matching.model.scoring import set_first_scores
@@ -26,7 +26,7 @@ Links = dict[tuple[int, int], float]
 def link(listings: Sequence[Listing], model: Model, rules: Rules, advance: Callable[[int], None]) -> Links:
     """Link each listing to its nearest others. Only the first trees are asked: here rivals are all right."""
     shelf = Shelf(Catalog(_as_product(number, listing) for number, listing in enumerate(listings)), rules)
-    primary = sum({marks.ATTRIBUTES[name] for name in rules.setting("", "primary", PRIMARY)})
+    primary = primary_marks(rules, "")
     links = Links()
     for start in range(0, len(listings), _CHUNK):
         chunk = listings[start : start + _CHUNK]

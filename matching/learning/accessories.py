@@ -5,7 +5,8 @@ from typing import Self
 import numpy as np
 from msgspec import Struct
 
-from matching.learning.title_words import TitleWords, places_in, spellings
+from matching.keys import places_in
+from matching.learning.title_words import TitleWords, spellings
 from matching.text.documents import Documents
 
 _FEWEST_TITLES = 2

@@ -6,7 +6,8 @@ import numpy as np
 from msgspec import Struct
 
 from matching.compiled import Array, compiled, float32, inlined, kernel
-from matching.learning.title_words import KINDS, TitleWords, places_in
+from matching.keys import places_in
+from matching.learning.title_words import KINDS, TitleWords
 
 SPARE_ROWS = 4096
 """Rare and unseen words share this many vectors, by hash, so that such a word still agrees with itself."""

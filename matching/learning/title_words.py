@@ -54,13 +54,6 @@ def spellings(documents: Documents) -> dict[int, str]:
     }
 
 
-def places_in(known: Array, keys: Array) -> Array:
-    """The position of each key among the ascending `known`, or -1."""
-    places = known.searchsorted(keys)
-    found = known[np.minimum(places, len(known) - 1)] == keys if len(known) else False
-    return np.where(found, places, -1)
-
-
 @kernel
 def _write_words(documents: Documents, which: Array, out: TitleWords) -> None:
     for number in range(len(which)):

@@ -19,6 +19,7 @@ from matching.features.layout import ALL_FEATURES, FIRST_FEATURES
 from matching.features.word_weights import WordWeights, word_weights
 from matching.learning.extras import Extras
 from matching.model.forest import LEVELS, SPLIT, Forest, Scale
+from matching.replacing import replacing
 
 FORMAT = 1
 DEFAULT_THRESHOLD = 0.89
@@ -74,11 +75,9 @@ class Model:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file whole or not at all. The same model always gives the same bytes."""
-        unfinished = Path(f"{path}.part")
-        with zipfile.ZipFile(unfinished, "w") as archive:
+        with replacing(Path(path)) as stream, zipfile.ZipFile(stream, "w") as archive:
             for name, content in self._members().items():
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-        unfinished.replace(path)
 
     def with_extras(self, **learned: Any) -> Self:
         """With these fields of `extras` replaced. Those that the trees read need training instead."""

@@ -21,6 +21,10 @@ class _Lookup:
         order = np.lexsort((rows, codes))
         self.codes, self.rows = codes[order], rows[order]
 
+    def is_placeholder(self, codes: Array) -> Array:
+        holders: Array = self.codes.searchsorted(codes, "right") - self.codes.searchsorted(codes)
+        return holders > _MOST_SHARING
+
     def pin_holders(self, listings: Array, codes: Array, evidence: int, pins: PinsByListing) -> None:
         starts, stops = self.codes.searchsorted(codes), self.codes.searchsorted(codes, "right")
         held = (starts < stops) & (stops - starts <= _MOST_SHARING)
@@ -42,13 +46,14 @@ class Identifiers:
             barcodes = np.append(barcodes, earlier._by_gtin.codes[moved != GONE])
         self._by_gtin: _Lookup = _Lookup(barcodes, rows)
         self._by_mpn = _Lookup(mpn_hashes[mpn_hashes != 0], np.flatnonzero(mpn_hashes))
-        records["marks"][rows] |= marks.GTIN
+        records["marks"] &= ~marks.GTIN  # Records of an earlier catalog come with its marks.
+        records["marks"][self._by_gtin.rows[~self._by_gtin.is_placeholder(self._by_gtin.codes)]] |= marks.GTIN
 
     def pin_products(self, listings: Sequence[Listing], records: Records, pins: PinsByListing) -> None:
         """Pin the products that share a code with a listing, and mark the listings that have a barcode."""
         with_gtin, barcodes = _barcodes([listing.gtin for listing in listings])
         if len(with_gtin):
-            records["marks"][with_gtin] |= marks.GTIN
+            records["marks"][with_gtin[~self._by_gtin.is_placeholder(barcodes)]] |= marks.GTIN
             self._by_gtin.pin_holders(with_gtin, barcodes, SAME_GTIN, pins)
         with_mpn = records["mpn"].nonzero()[0]
         if len(with_mpn):

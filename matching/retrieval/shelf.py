@@ -10,7 +10,7 @@ import numpy as np
 from matching.catalog import Catalog, block_name
 from matching.compiled import Array, Records
 from matching.learning.categories import CategoryTable
-from matching.records import Listing
+from matching.records import Listing, naming_wrong_types
 from matching.retrieval.identifiers import Identifiers
 from matching.retrieval.index import Index, build_index, weigh_tokens
 from matching.retrieval.lookups import Lookups, look_up
@@ -93,6 +93,10 @@ class Shelf:
         self, listings: Sequence[Listing], pins: PinsByListing | None = None, dialects: Array | None = None
     ) -> Query:
         """Parse listings, by default each in the dialect of its own category. Adds to `pins`."""
+        with naming_wrong_types(listings):
+            return self._read(listings, {} if pins is None else pins, dialects)
+
+    def _read(self, listings: Sequence[Listing], pins: PinsByListing, dialects: Array | None) -> Query:
         block_of = self._block_of
         blocks = np.array([block_of(item.category) if item.category else -1 for item in listings], np.int64)
         documents = parse(listings, self._lexicon, self.dialects[blocks] if dialects is None else dialects)
@@ -108,7 +112,6 @@ class Shelf:
         if not_new:
             documents.records["marks"][not_new] |= marks.NOT_NEW
 
-        pins = {} if pins is None else pins
         self.identifiers.pin_products(listings, documents.records, pins)
         scopes = self.scopes[blocks]
         for at, item in enumerate(listings if self._routes else ()):

@@ -3,13 +3,13 @@
 import numpy as np
 
 from matching.compiled import Array, Records, int64, kernel
+from matching.keys import SPREAD
 from matching.retrieval.stock import Stock
 from matching.retrieval.terms import WORD, term
 from matching.text import marks
 from matching.text.tokens import TITLE
 
 _TERM_BITS = 26
-_SPREAD = 0x2545F4914F6CDD1D
 
 
 def telling_words(stock: Stock, positions: Array, terms: int) -> Array:
@@ -35,7 +35,7 @@ def _write_shares(tokens: Records, shares: Array) -> None:
     for at in range(len(tokens)):
         token = tokens[at]
         counts = token.field == TITLE and not token.marks & (marks.IGNORED | marks.REPEATED | marks.IN_CODE)
-        shares[at] = (int64(term(token.hash, WORD)) * _SPREAD >> 20) * counts
+        shares[at] = (int64(term(token.hash, WORD)) * SPREAD >> 20) * counts
 
 
 @kernel

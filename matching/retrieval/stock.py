@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from matching.compiled import Array, Record, Records, compiled, int64, kernel
+from matching.compiled import Array, Records, kernel
+from matching.retrieval.fingerprints import take_fingerprints
+from matching.retrieval.stretches import gather, positions_in, starts_of
 from matching.retrieval.succession import GONE, Succession
 from matching.text.documents import DOCUMENT, Documents, link_tokens
 from matching.text.tokens import TOKEN
 
 _PART = 20_000
 """Products handled at once, which bounds the memory that building takes."""
-_SPREAD = 0x2545F4914F6CDD1D
 
 
 class Stock:
@@ -64,52 +65,24 @@ class PackedStock(Stock):
         del pieces
 
         # Only what the rows still use is kept, or years of edits would pile up.
-        self.numbers = _gathered(numbers, records["first_token"], records["tokens"])
-        mentions = _gathered(mentions, records["first_mention"], records["mentions"])
+        self.numbers = gather(numbers, records["first_token"], records["tokens"])
+        mentions = gather(mentions, records["first_mention"], records["mentions"])
         used = _renumber(self.numbers, len(tokens))
-        letters = letters[_stretches(_starts(tokens["length"])[used], tokens["length"][used])]
+        letters = letters[positions_in(starts_of(tokens["length"])[used], tokens["length"][used])]
         tokens = tokens.astype(TOKEN, copy=False)[used]
         self._fingerprints: Array = np.fromiter(known, np.int64, len(known))[used]
-        self._spellings = _starts(tokens["length"])
+        self._spellings = starts_of(tokens["length"])
         super().__init__(Documents(records, tokens, letters, mentions))
 
     def fetch(self, rows: Array) -> tuple[Documents, Array]:
         records = self.records.take(rows)
         tokens = self.tokens.take(
-            numbers := self.numbers.take(_stretches(records["first_token"], records["tokens"]))
+            numbers := self.numbers.take(positions_in(records["first_token"], records["tokens"]))
         )
         letters = np.empty(records["letters"].sum(), np.int32)
         fetched = Documents(records, tokens, letters, self._documents.mentions)
         _spell_out(fetched, self._spellings.take(numbers), self._documents.letters)
         return fetched, np.arange(len(rows))
-
-
-def _starts(sizes: Array) -> Array:
-    starts: Array = (sizes.cumsum(dtype=np.int64) - sizes).astype(np.int32)
-    return starts
-
-
-def _stretches(starts: Array, sizes: Array) -> Array:
-    """The positions in each stretch, one stretch after another."""
-    positions: Array = np.repeat(starts - _starts(sizes), sizes) + np.arange(int(sizes.sum()))
-    return positions
-
-
-def _gathered(values: Array, starts: Array, sizes: Array) -> Array:
-    """The stretches of `values`, one after another. `starts` is rewritten to point into the result."""
-    gathered = np.empty(sizes.sum(dtype=np.int64), values.dtype)
-    _copy_stretches(values.view(np.int32), starts, sizes, gathered.view(np.int32))
-    return gathered
-
-
-@kernel
-def _copy_stretches(values: Array, starts: Array, sizes: Array, into: Array) -> None:
-    used = 0
-    for at in range(len(starts)):
-        for offset in range(sizes[at]):
-            into[used + offset] = values[starts[at] + offset]
-        starts[at] = used
-        used += sizes[at]
 
 
 def _renumber(numbers: Array, tokens: int) -> Array:
@@ -126,7 +99,7 @@ def _renumber(numbers: Array, tokens: int) -> Array:
 def _new_tokens(part: Documents, known: dict[int, int]) -> tuple[Array, Records, Array]:
     """Number the part's tokens, adding to `known` fingerprints. Also the new tokens, and their letters."""
     fingerprints, spellings = np.empty((2, len(part.tokens)), np.int64)
-    _take_fingerprints(part, fingerprints, spellings)
+    take_fingerprints(part, fingerprints, spellings)
     distinct, places = np.unique(fingerprints, return_inverse=True)
     examples, before = np.empty(len(distinct), np.int64), len(known)
     examples[places] = np.arange(len(places))
@@ -135,36 +108,8 @@ def _new_tokens(part: Documents, known: dict[int, int]) -> tuple[Array, Records,
     return (
         numbers[places],
         part.tokens[new],
-        part.letters[_stretches(spellings[new], part.tokens["length"][new])],
+        part.letters[positions_in(spellings[new], part.tokens["length"][new])],
     )
-
-
-@kernel
-def _take_fingerprints(part: Documents, fingerprints: Array, spellings: Array) -> None:
-    for record in part.records:
-        for at in range(record.first_token, record.first_token + record.tokens):
-            token = part.tokens[at]
-            spellings[at] = record.first_letter + token.start
-            fingerprints[at] = _fingerprint(token, part.letters[spellings[at] : spellings[at] + token.length])
-
-
-@compiled
-def _fingerprint(token: Record, spelling: Array) -> int:
-    """Of all that does not depend on where the token stands."""
-    number, value = np.float32(token.number).view(np.int32), np.float32(token.value).view(np.int32)
-    result = _stir(_stir(_stir(int64(token.hash), int64(token.marks)), int64(number)), int64(value))
-    result = _stir(
-        result,
-        int64(token.edges) << 24 | int64(token.kind) << 16 | int64(token.gap) << 8 | int64(token.field),
-    )
-    for letter in spelling:
-        result = _stir(result, int64(letter))
-    return result
-
-
-@compiled
-def _stir(fingerprint: int, value: int) -> int:
-    return ((fingerprint ^ (fingerprint >> 29 & 0x7FFFFFFFF)) * _SPREAD + value) * _SPREAD
 
 
 @kernel

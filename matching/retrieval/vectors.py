@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from matching.keys import places_in
 from matching.records import Listing
 from matching.retrieval.index import build_index
 from matching.retrieval.stock import Stock
@@ -33,9 +34,8 @@ class TermTable:
 
     def shared_with(self, other: "TermTable") -> tuple[np.ndarray, np.ndarray]:
         """Where the terms that both have are: here, and in `other`. Quickest when this one is small."""
-        places = other.keys.searchsorted(self.keys)
-        ours = np.flatnonzero(places < len(other.keys))
-        ours = ours[other.keys[places[ours]] == self.keys[ours]]
+        places = places_in(other.keys, self.keys)
+        ours = np.flatnonzero(places >= 0)
         return ours, places[ours]
 
     def overlap(self, other: "TermTable", weights: np.ndarray) -> sparse.csr_array:

@@ -100,6 +100,8 @@ COMPARED = QUANTITY | CHOICE | YEAR
 """The attributes that tokens carry themselves."""
 AMOUNT = MASS | VOLUME | PACK | PIECES
 """The attributes that say how much is sold."""
+HARMLESS = IGNORED | WITH | FOR | TIMES | NEW | AMOUNT
+"""One side having a word with such a mark does not make it another product."""
 TECHNICAL = STORAGE | POWER | FREQUENCY | VOLTAGE | CHARGE | RESOLUTION
 """Things measured in these units are not used up."""
 

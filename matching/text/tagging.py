@@ -26,6 +26,8 @@ def tag(tokens: Records, letters: Array, lexicon: Records, dialect: int) -> int:
         token, entry = tokens[kept], lexicon[slot]
         if length > 0 and _stands_alone(tokens, kept, at, length, entry):
             token.hash, token.marks, token.value = entry.hash, entry.marks, entry.value
+            if token.kind == SYMBOL and length > 1 and not token.marks:
+                token.kind = LETTER  # "+size" may be a synonym, and a bare symbol would be dropped.
             if token.marks & marks.MULTIPACK:
                 _make_quantity(token, marks.PACK, token.value)
         else:

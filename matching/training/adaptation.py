@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from matching.catalog import block_name
 from matching.labels import LabelledSet
+from matching.learning.categories import CategoryTable
 from matching.model.forest import join_forests, matrix_as_levels, predict
 from matching.model.model import Model
 from matching.rules import Rules
@@ -40,3 +42,18 @@ def adapt(
         corrections = fit_corrections(levels, log_odds, shortlists.right, shortlists.weights, GROWTH)
         second = join_forests([second, export(corrections)])
     return replace(base, second=second, extras=extras, words=fitter.fit(np.arange(len(levels)), base.words))
+
+
+def with_routes(model: Model, sets: Sequence[LabelledSet]) -> Model:
+    """Adds a category adapter for the sellers' categories that the catalog lacks, unless it has one."""
+    if model.extras.categories or len(sets) > 1:
+        return model
+    catalog = sets[0].catalog
+    matches = [
+        (label.listing.category, product_id)
+        for label in sets[0].labels
+        if label.listing.category and block_name(label.listing.category) not in catalog.blocks
+        for product_id in sorted(label.right)
+    ]
+    is_of_use = matches and len(catalog.blocks) > 1
+    return model.with_extras(categories=CategoryTable.fit(catalog, matches)) if is_of_use else model

@@ -14,13 +14,15 @@ def group_of(label: Label) -> int:
 
 
 def with_families(labelled: LabelledSet) -> LabelledSet:
-    """Labelled pairs each name only some of a product's ids, so the ids that they link are joined up."""
-    ids = [[] if label.complete else sorted({*label.right, label.itself} - {""}) for label in labelled.labels]
+    """Labels may each name only some of a product's ids, so the ids that they link are joined up."""
+    ids = [sorted({*label.right, label.itself} - {""}) for label in labelled.labels]
     linked = DisjointSet(each for same in ids for each in same)
     for same in ids:
         for each in same[1:]:
             linked.merge(same[0], each)
+    families = {each: first for same in linked.subsets() for first in [min(same)] for each in same}
     labels = zip(labelled.labels, ids, strict=True)
     return replace(
-        labelled, labels=[replace(label, family=linked[same[0]]) if same else label for label, same in labels]
+        labelled,
+        labels=[replace(label, family=families[same[0]]) if same else label for label, same in labels],
     )

@@ -39,13 +39,8 @@ def lesson(shelf: Shelf, labels: Sequence[Label], withhold: bool = False) -> Les
     found = shelf.search(query)
     candidates = contenders(found, query.documents.records, shelf.products.records)
     products, pairs = shelf.catalog.products, candidates.pairs
-    truth = [_truth(labels[number], products[row].id) for number, row in pairs[["listing", "row"]].tolist()]
+    judged = (labels[number].judge(products[row].id) for number, row in pairs[["listing", "row"]].tolist())
+    truth = [UNKNOWN if is_right is None else is_right for is_right in judged]
     groups = np.array([group_of(label) for label in labels], np.int64)[pairs["listing"]]
     comparison = compare(query.documents, shelf.products, candidates)
     return Lesson(comparison, np.array(truth, np.int8), groups)
-
-
-def _truth(label: Label, product_id: str) -> int:
-    if product_id in label.right:
-        return 1
-    return 0 if label.complete or product_id in label.wrong else UNKNOWN

@@ -10,9 +10,10 @@ from matching.answers import Candidate
 from matching.errors import InputError
 from matching.evaluation import Scores
 from matching.evaluation.rankings import measure_rankings
+from matching.keys import places_in
 from matching.labels import LabelledSet
 from matching.learning.machine import Machine, Refinements
-from matching.learning.title_words import places_in, spellings
+from matching.learning.title_words import spellings
 from matching.retrieval.shelf import Shelf
 from matching.rules import Rules
 from matching.training.lessons import lesson

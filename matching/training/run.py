@@ -11,7 +11,7 @@ from matching.labels import Label, LabelledSet
 from matching.matcher import Matcher
 from matching.model.model import DEFAULT_THRESHOLD, Model
 from matching.rules import Rules
-from matching.training.adaptation import adapt
+from matching.training.adaptation import adapt, with_routes
 from matching.training.additions import Additions
 from matching.training.groups import group_of, with_families
 from matching.training.scratch import train_from_scratch
@@ -50,7 +50,9 @@ def train(
     sets = [with_families(labelled) for labelled in sets]
 
     def fit(on: Sequence[LabelledSet], step: Callable[[str], None]) -> Model:
-        return adapt(base, on, rules, added, step) if base else train_from_scratch(on, rules, added, step)
+        if base is None:
+            return train_from_scratch(on, rules, added, step)
+        return with_routes(adapt(base, on, rules, added, step), on)
 
     before, after, lenient = list[Outcome](), list[Outcome](), list[Outcome]()
     for fold in range(_FOLDS if base or precision else 0):
@@ -71,7 +73,7 @@ def train(
         sizes = {labelled.name: len(labelled.labels) for labelled in sets}
         model = replace(fit(sets, progress), trained_on=(base.trained_on if base else {}) | sizes)
         if base and not precision:
-            model = replace(model, threshold=keep_precision(after, measure(before).precision, base.threshold))
+            model = replace(model, threshold=keep_precision(after, before, base.threshold))
             after = [o if o.match.confidence >= model.threshold else replace(o, answer=None) for o in after]
     threshold = pick_threshold(lenient, precision, DEFAULT_THRESHOLD) if precision else None
     return Training(
@@ -122,6 +124,6 @@ def _is_better(after: Sequence[Outcome], before: Sequence[Outcome]) -> bool:
 
 
 def _error(outcome: Outcome) -> float:
-    judged = [(found.score, outcome.is_right(found.product_id)) for found in outcome.match.candidates]
+    judged = [(found.score, outcome.label.judge(found.product_id)) for found in outcome.match.candidates]
     missed = bool(outcome.label.right) and not any(is_right for _, is_right in judged)
     return missed + sum((score - is_right) ** 2 for score, is_right in judged if is_right is not None)

@@ -14,17 +14,18 @@ AUDIT_EVERY = 5
 """One in this many listings that a person is shown is a random match, while audits are due."""
 MAX_BYTES = 500_000_000
 """Scrapers may pass whole pages through, so a limit on entries alone would not bound the memory."""
-_LEAST_DOUBT = 0.05
+_LEAST_DOUBT = 0.02
 
 
 def usefulness(key: ListingKey, answer: Match | Event) -> float:
     """Higher where a verdict is worth more. What was settled and has lapsed comes first.
 
-    The rest is a lottery, in which the nearer a listing's confidence is to a half, the better its chances.
+    The rest is a lottery, in which the nearer a listing's confidence is to 0.75, the better its chances.
+    Verdicts there, a little under the threshold, teach the model most.
     Sorting by that alone would put look-alikes together, such as ties between twins, which teach little.
     """
     lot = int.from_bytes(blake2b(event_key(*key), digest_size=4).digest()) / 2**32
-    doubt = max(4 * answer.confidence * (1 - answer.confidence), _LEAST_DOUBT)
+    doubt = max(9.5 * answer.confidence**3 * (1 - answer.confidence), _LEAST_DOUBT)
     return float(lot ** (1 / doubt) + (answer.reason == "lapsed"))
 
 

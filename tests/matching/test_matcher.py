@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from matching import Catalog, InputError, Listing, Matcher, Product
+from matching import Catalog, InputError, Listing, Matcher, Product, Rules
 from matching.files import read_labels
 
 
@@ -47,13 +47,38 @@ def test_candidates_come_best_first(catalog):
     assert match.confidence == first.score >= second.score
 
 
+def test_a_barcode_on_many_products_neither_names_nor_rules_out_any(catalog):
+    fillers = [Product(f"f{n}", f"Filler {n}", gtin="4012345678901") for n in range(12)]
+    matcher = Matcher(Catalog([*catalog, *fillers, Product("it", "Talo K2050 kettle", gtin="4012345678901")]))
+    listings = [Listing("Talo K2050 kettle", gtin=gtin) for gtin in ("4012345678901", "9780201379624")]
+    matches = matcher.match([*listings, Listing("Okuma Vista 35mm Lens", gtin="4012345678901")])
+    assert [(match.product_id, match.reason) for match in matches] == [
+        ("it", "model"),
+        ("it", "model"),
+        ("lens", "model"),
+    ]
+
+
+def test_a_synonym_may_start_with_a_symbol():
+    catalog = Catalog([Product("curvy", "Fellway Ridge coat curvy"), Product("plain", "Fellway Ridge coat")])
+    matcher = Matcher(catalog, rules=Rules({"synonyms": {"curvy": ["+size"]}}))
+    assert matcher.match([Listing("Fellway Ridge coat +size")])[0].candidates[0].product_id == "curvy"
+
+
 def test_a_repeated_id_is_refused():
     with pytest.raises(InputError, match="'a' is in the catalog twice"):
         Catalog([Product("a", "x"), Product("a", "y")])
 
 
 @pytest.mark.parametrize(
-    "fields", [{"brand": float("nan")}, {"price": "12,99 €"}, {"gtin": 4006381333931}, {"currency": 978}]
+    "fields",
+    [
+        {"brand": float("nan")},
+        {"price": "12,99 €"},
+        {"gtin": 4006381333931},
+        {"currency": 978},
+        {"category": float("nan")},
+    ],
 )
 def test_a_field_of_the_wrong_type_is_named(matcher, fields):
     with pytest.raises(InputError, match=f"listing 'tea'.*{min(fields)}"):

@@ -46,6 +46,8 @@ def test_other_spellings_match(answer, title, product_id):
         "Quill Soda Water 8 x 150 ml",
         "Solano Olive Oil 750 ml + 250 ml",
         "Solano Olive Oil ½ l",
+        "Torvald HD-4410 Hammer Drill + Calder SP-15",
+        "Torvald HD-4410 Hammer Drill + Torvald sander",
         "Nordvit Vitamin C 500 mg 60 tablets + 20 free",
         "Padma Basmati Rice 1 kg multipack",
         "Mirel Slate 11 64GB/128GB Blue",

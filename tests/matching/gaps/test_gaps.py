@@ -38,6 +38,27 @@ def test_barcodes_join_and_part():
     assert sorted(cluster(listings)) == [[0, 1], [2]]
 
 
+def test_a_barcode_that_very_many_sellers_give_does_not_part_them():
+    words = [
+        "new",
+        "boxed",
+        "internal",
+        "fast",
+        "solid",
+        "state",
+        "drive",
+        "disk",
+        "retail",
+        "original",
+        "nvme",
+        "storage",
+        "laptop",
+        "desktop",
+    ]
+    listings = [Listing(f"Norvik Flux NF-7710 SSD 1TB {word}", gtin="4006381333931") for word in words]
+    assert len(cluster(listings)) == 1
+
+
 def test_no_listings_and_wordless_ones():
     assert find_gaps([]) == []
     assert [gap.key_words for gap in find_gaps([Listing("???")])] == [[]]

@@ -7,6 +7,7 @@ from matching import Candidate, InputError, Label, LabelledSet, Listing, Match, 
 from matching.evaluation import RANKS, Outcome, answer_labels, measure
 from matching.files import read_labels
 from matching.training import train
+from matching.training.adaptation import with_routes
 from matching.training.groups import group_of, with_families
 from matching.training.thresholds import keep_precision, pick_threshold
 
@@ -75,10 +76,25 @@ def test_pairs_that_link_two_ids_keep_them_in_one_fold(catalog):
     assert first == second == third != other
 
 
-def test_the_threshold_rises_only_when_precision_fell():
-    outcomes = calibrated_outcomes(5000, 0)
-    assert keep_precision(outcomes, 0.9, 0.89) == 0.89
-    raised = keep_precision(outcomes, 0.99, 0.89)
-    kept = [o.answer_is_right for o in outcomes if o.match.confidence >= raised]
-    assert 0.89 < raised < 0.96
-    assert sum(kept) / len(kept) >= 0.99
+def test_more_answers_are_allowed_only_where_the_labels_show_their_precision():
+    def above(threshold, outcomes):
+        return [outcome for outcome in outcomes if outcome.match.confidence >= threshold]
+
+    many, few = above(0.89, calibrated_outcomes(20_000, 0)), above(0.89, calibrated_outcomes(100, 0))
+    assert keep_precision(many, many[:2000], 0.89) == 0.89
+    assert keep_precision(few, few, 0.89) == 0.89
+    cautious = [outcome for outcome in few if outcome.answer_is_right][:55]
+    raised = keep_precision(few, cautious, 0.89)
+    assert len(above(raised, few)) <= 55 < len(above(raised - 0.005, few))
+    kept = [outcome.answer_is_right for outcome in above(keep_precision(many, cautious, 0.89), many)]
+    assert len(cautious) < len(kept) < len(many) and sum(kept) / len(kept) >= 0.98
+
+
+def test_only_sellers_own_categories_get_a_route(catalog):
+    def routes(*categories):
+        labels = [Label(Listing("oil", category=name), frozenset(["oil"])) for name in categories]
+        table = with_routes(Model.bundled(), [LabelledSet("own", catalog, labels)]).extras.categories
+        return table and {name: list(route.blocks) for name, route in table.routes.items()}
+
+    assert routes("Oils", "Pantry", None) == {"oils": ["pantry"]}
+    assert routes("Pantry", None) is None

@@ -34,7 +34,7 @@ def test_large_events_are_bounded_by_their_size(monkeypatch):
 
 
 def test_lapsed_verdicts_come_first_and_then_mostly_the_doubtful():
-    kinds = [(0.99, "lapsed"), (0.5, "model"), (0.99, "price_gap")] * 200
+    kinds = [(0.99, "lapsed"), (0.75, "model"), (0.99, "price_gap")] * 200
     answers = {("shop", str(n)): Match("review", None, *kind, []) for n, kind in enumerate(kinds)}
     reasons = [answers[key].reason for key in sorted(answers, key=lambda key: -usefulness(key, answers[key]))]
     assert set(reasons[:200]) == {"lapsed"}

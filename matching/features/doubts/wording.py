@@ -1,59 +1,20 @@
-"""Differences that the trees forgive too readily, because labelled data holds so few of them."""
+"""Titles that differ by a word or a letter which makes another product."""
 
-from matching.compiled import Array, compiled, int64, kernel
-from matching.features.alignment import ASIDE, FOUND, same_quantity
-from matching.features.pairs import Comparison, strengths_of
-from matching.retrieval.pins import RETRIEVED
+from matching.compiled import Array, compiled, int64
+from matching.features.alignment import FOUND
 from matching.text import marks
 from matching.text.characters import DIGIT, LETTER
-from matching.text.documents import Document, brand_token, document
+from matching.text.documents import Document, brand_token
 from matching.text.mentions import is_mentioned
 from matching.text.tokens import GLUED, JOINED, TITLE
 
-_NO_CHANCE = 0.05
 _MOST_REPLACED = 2
 _NAMING_CODE = 5
 _A, _Z = ord("a"), ord("z")
-_HARMLESS = marks.IGNORED | marks.WITH | marks.FOR | marks.TIMES | marks.NEW | marks.AMOUNT
-
-
-@kernel
-def add_doubts(comparison: Comparison) -> None:
-    """Add to the conflicts of the scored pairs that stand a chance."""
-    for number in range(len(comparison.pairs)):
-        pair = comparison.pairs[number]
-        if pair.score > _NO_CHANCE or pair.evidence != RETRIEVED:
-            listing, product = (
-                document(comparison.listings, pair.listing),
-                document(comparison.products, pair.product),
-            )
-            in_product, in_listing = strengths_of(comparison, number, listing, product)
-            pair.conflicts |= _find_doubts(listing, product, in_product, in_listing)
 
 
 @compiled
-def _find_doubts(listing: Document, product: Document, in_product: Array, in_listing: Array) -> int:
-    doubts, named = 0, _shares_name(product, in_listing) or _shares_name(listing, in_product)
-    if not named and _replaces_a_word(listing, product, in_product, in_listing):
-        doubts |= marks.WORDING
-    if _has_unclear_amount(listing, in_product) or (not named and _has_unclear_amount(product, in_listing)):
-        doubts |= marks.UNCLEAR_AMOUNT
-    if _offers_other_storage(listing, in_product):
-        doubts |= marks.STORAGE
-    if _has_other_suffix(listing, product) or (
-        not named
-        and (_adds_a_letter(listing, in_product, product) or _adds_a_letter(product, in_listing, listing))
-    ):
-        doubts |= marks.MODEL
-    if _denies_a_word(listing, product) or _denies_a_word(product, listing):
-        doubts |= marks.FORMULA
-    if _imitates_the_maker(listing, product):
-        doubts |= marks.BRAND
-    return doubts
-
-
-@compiled
-def _replaces_a_word(listing: Document, product: Document, in_product: Array, in_listing: Array) -> bool:
+def replaces_a_word(listing: Document, product: Document, in_product: Array, in_listing: Array) -> bool:
     """Whether the titles read alike but for a word: "brake pads front" and "brake pads rear"."""
     i, j = _sole_difference(listing, in_product, product), _sole_difference(product, in_listing, listing)
     if i < 0 or j < 0:
@@ -74,14 +35,14 @@ def _sole_difference(side: Document, strengths: Array, other: Document) -> int:
     first, count = -1, 0
     for at in range(len(side.tokens)):
         token = side.tokens[at]
-        missing = token.field == TITLE and 0 <= strengths[at] < FOUND and not token.marks & _HARMLESS
+        missing = token.field == TITLE and 0 <= strengths[at] < FOUND and not token.marks & marks.HARMLESS
         if missing and not is_mentioned(other, int64(token.hash)):
             first, count = at if first < 0 else first, count + 1
     return first if count <= _MOST_REPLACED else -1
 
 
 @compiled
-def _shares_name(side: Document, strengths: Array) -> bool:
+def shares_name(side: Document, strengths: Array) -> bool:
     """Whether both sides have a code that names one model, unlike a size or a span of years."""
     start = side.record.first_code
     while start < len(side.tokens):
@@ -97,39 +58,7 @@ def _shares_name(side: Document, strengths: Array) -> bool:
 
 
 @compiled
-def _has_unclear_amount(side: Document, strengths: Array) -> bool:
-    """Whether an amount is a sum, a fraction or a list ("5 l + 1 l"), that the other side lacks."""
-    if side.record.marks & (marks.DURABLE | marks.TECHNICAL) and not side.record.marks & marks.SEVERAL:
-        return False
-    record, unclear, lacking = side.record, False, False
-    items = max(record.pack, record.pieces)
-    for at in range(len(side.tokens)):
-        token = side.tokens[at]
-        if token.marks & marks.IN_BUNDLE or not token.marks & (marks.AMOUNT | marks.SEVERAL):
-            continue
-        lacking |= strengths[at] < FOUND
-        unclear |= token.marks & marks.SEVERAL != 0
-        for earlier in side.tokens[:at]:
-            if earlier.marks & token.marks & marks.AMOUNT and not same_quantity(earlier, token):
-                ratio = max(earlier.value, token.value) / min(earlier.value, token.value)
-                is_total = token.marks & (marks.MASS | marks.VOLUME) and abs(ratio - items) < 0.03 * items
-                unclear |= ratio > 1.05 and not is_total
-    return unclear and lacking
-
-
-@compiled
-def _offers_other_storage(listing: Document, in_product: Array) -> bool:
-    """Whether the listing names other capacities beside the product's, as in "128GB/256GB/512GB"."""
-    agrees = differs = False
-    for at in range(len(listing.tokens)):
-        if listing.tokens[at].marks & marks.STORAGE and in_product[at] != ASIDE:
-            agrees |= in_product[at] >= FOUND
-            differs |= in_product[at] < FOUND
-    return agrees and differs
-
-
-@compiled
-def _has_other_suffix(listing: Document, product: Document) -> bool:
+def has_other_suffix(listing: Document, product: Document) -> bool:
     """Whether a short number ends in one letter on each side, and they differ: "91V" and "91H"."""
     i = int64(listing.record.first_number)
     while i < len(listing.tokens):
@@ -154,7 +83,7 @@ def _suffix(side: Document, at: int) -> int:
 
 
 @compiled
-def _adds_a_letter(side: Document, strengths: Array, other: Document) -> bool:
+def adds_a_letter(side: Document, strengths: Array, other: Document) -> bool:
     """Whether a name goes on with a number on both sides, and with a letter on this one: "Pixel 8a"."""
     tokens, i = side.tokens, int64(side.record.first_number)
     while i + 1 < len(tokens):
@@ -172,7 +101,7 @@ def _adds_a_letter(side: Document, strengths: Array, other: Document) -> bool:
 
 
 @compiled
-def _denies_a_word(side: Document, other: Document) -> bool:
+def denies_a_word(side: Document, other: Document) -> bool:
     """Whether this side is sold without something that the other comes with."""
     for at in range(1, len(side.tokens) if side.record.marks & marks.WITHOUT else 0):
         if side.tokens[at - 1].marks & marks.WITHOUT:
@@ -188,7 +117,7 @@ def _denies_a_word(side: Document, other: Document) -> bool:
 
 
 @compiled
-def _imitates_the_maker(listing: Document, product: Document) -> bool:
+def imitates_the_maker(listing: Document, product: Document) -> bool:
     """Whether the listing names the product's maker only after a word such as "compatible"."""
     if not listing.record.marks & ~product.record.marks & marks.IMITATION:
         return False
