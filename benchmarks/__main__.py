@@ -4,41 +4,50 @@ import argparse
 import os
 import platform
 import sys
+from collections.abc import Callable
 
 from threadpoolctl import threadpool_limits
 
 from benchmarks import (
     accuracy,
+    categories,
     commands,
     files,
+    gaps,
     latency,
     learning,
     matcher,
+    optional_methods,
     published_pairs,
     retrieval,
     review_page,
     scale,
+    similar,
     soak,
     throughput,
 )
-from benchmarks.listings import SETS
+from benchmarks.sets import SETS
 from deploy.stack import NotInstalled
 
-PARTS = (
-    "accuracy",
-    "left-out",
-    "pairs",
-    "matcher",
-    "throughput",
-    "latency",
-    "scale",
-    "retrieval",
-    "files",
-    "soak",
-    "review",
-    "commands",
-    "learning",
-)
+PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
+    "accuracy": lambda given: accuracy.run_bundled(given.sets or SETS),
+    "left-out": lambda given: accuracy.run_left_out(given.sets or SETS),
+    "pairs": lambda _: published_pairs.run(),
+    "matcher": lambda given: matcher.run(given.sets or SETS),
+    "throughput": lambda given: throughput.run(given.listings),
+    "latency": lambda given: latency.run(given.seconds),
+    "scale": lambda given: scale.run(given.products, given.editing),
+    "retrieval": lambda given: retrieval.run(given.products),
+    "files": lambda _: files.run(),
+    "soak": lambda given: soak.run(given.minutes),
+    "review": lambda _: review_page.run(),
+    "commands": lambda _: commands.run(),
+    "learning": lambda given: learning.run(given.sets or learning.SETS),
+    "methods": lambda given: optional_methods.run(given.split),
+    "categories": lambda _: categories.run(),
+    "gaps": lambda _: gaps.run(),
+    "similar": lambda _: similar.run(),
+}
 
 
 def main() -> None:
@@ -52,37 +61,16 @@ def main() -> None:
     parser.add_argument("--products", type=int, default=1_000_000, help="for `scale` and `retrieval`")
     parser.add_argument("--editing", type=int, default=50, help="for `scale`: seconds of edits")
     parser.add_argument("--minutes", type=float, default=20, help="for `soak`")
+    parser.add_argument(
+        "--split", choices=("test", "train"), default="test", help="for `methods`; make choices on `train`"
+    )
     arguments = parser.parse_args()
-    parts = [arguments.part] if arguments.part else PARTS
+    parts = [arguments.part] if arguments.part else list(PARTS)
 
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
     with threadpool_limits(1):
-        if "accuracy" in parts:
-            accuracy.run_bundled(arguments.sets or SETS)
-        if "left-out" in parts:
-            accuracy.run_left_out(arguments.sets or SETS)
-        if "pairs" in parts:
-            published_pairs.run()
-        if "matcher" in parts:
-            matcher.run(arguments.sets or SETS)
-        if "throughput" in parts:
-            throughput.run(arguments.listings)
-        if "latency" in parts:
-            latency.run(arguments.seconds)
-        if "scale" in parts:
-            scale.run(arguments.products, arguments.editing)
-        if "retrieval" in parts:
-            retrieval.run(arguments.products)
-        if "files" in parts:
-            files.run()
-        if "soak" in parts:
-            soak.run(arguments.minutes)
-        if "review" in parts:
-            review_page.run()
-        if "commands" in parts:
-            commands.run()
-        if "learning" in parts:
-            learning.run(arguments.sets or learning.SETS)
+        for part in parts:
+            PARTS[part](arguments)
 
 
 if __name__ == "__main__":

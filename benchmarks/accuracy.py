@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from benchmarks.listings import OTHER_TRADES, SETS, TRADES, read_split
+from benchmarks.sets import OTHER_TRADES, SETS, TRADES, read_split
 from benchmarks.timing import print_table
 from matching import LabelledSet, Matcher, Model
 from matching.evaluation import RANKS, Scores, answer_labels, format_share, measure

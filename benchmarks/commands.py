@@ -13,6 +13,7 @@ from benchmarks.listings import SELLERS
 from benchmarks.reviewer import Reviewer
 from benchmarks.rig import PARTITIONS, SHELFMATCH, WORKER, Rig, check_running, start_rig
 from benchmarks.timing import print_table
+from benchmarks.traffic import answered
 from deploy.stack import free_port
 from matching.files import read_catalog, write_table
 
@@ -129,7 +130,7 @@ def _on_kafka(rig: Rig, folder: Path) -> dict[str, float]:
     publish = seconds("publish", str(folder / "listings.csv"))
     ends = cluster.ends(cluster.topics.listings, range(PARTITIONS))
     with rig.running(WORKER, cluster) as worker:
-        while sum(cluster.answered(list(ends)).values()) < sum(ends.values()):
+        while answered(cluster) < sum(ends.values()):
             check_running(worker)
             time.sleep(0.2)
     return {"`publish`": publish, "`rematch`": seconds("rematch")}

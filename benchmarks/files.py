@@ -7,8 +7,9 @@ import tempfile
 from itertools import chain, islice
 from pathlib import Path
 
-from benchmarks.listings import distinct_listings, read_split, set_folder, tidy_message
+from benchmarks.listings import distinct_listings, tidy_message
 from benchmarks.rig import SHELFMATCH, Process
+from benchmarks.sets import read_split, set_folder
 from benchmarks.timing import print_table
 
 ROWS = (100_000, 1_000_000)

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from benchmarks.listings import read_split
+from benchmarks.sets import read_split
 from matching import Catalog, Label, LabelledSet, Listing, Product
 
 SOURCES = ("pricerunner", "walmart-amazon")

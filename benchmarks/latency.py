@@ -10,8 +10,9 @@ from itertools import islice
 import numpy as np
 from confluent_kafka import TopicPartition
 
-from benchmarks.listings import as_record, distinct_listings, read_split, tidy_message
-from benchmarks.rig import PARTITIONS, WORKER, check_running, start_rig
+from benchmarks.listings import as_record, distinct_listings, tidy_message
+from benchmarks.rig import PARTITIONS, PATIENCE_SECONDS, WORKER, check_running, start_rig
+from benchmarks.sets import read_split
 from benchmarks.timing import print_table
 from matching import Listing
 from workers.kafka.cluster import Cluster
@@ -19,7 +20,6 @@ from workers.kafka.writer import Writer
 
 RATES = (100, 5000)
 WARM_UP_SECONDS = 3
-PATIENCE_SECONDS = 300
 
 
 def run(seconds: int) -> None:

@@ -11,7 +11,7 @@ from statistics import mean, stdev
 from threadpoolctl import threadpool_limits
 
 from benchmarks.accuracy import left_out
-from benchmarks.listings import read_split
+from benchmarks.sets import read_split
 from benchmarks.timing import print_table
 from matching import Label, LabelledSet, Match, Matcher, Model
 from matching.evaluation import Outcome, measure
@@ -19,7 +19,7 @@ from matching.training import train
 from matching.verdicts import AUDIT_EVERY, usefulness
 
 SETS = ("pricerunner", "cameras", "wdc")
-STEPS = (100, 300, 1000)
+STEPS = (100, 300, 500, 1000)
 RUNS = 5
 _POOL_SHARE = 0.8
 """Each run meets another part of the listings, or the queue's order would be the same in all."""

@@ -1,41 +1,21 @@
-"""The public sets, and any number of listings made from them with no title repeated."""
+"""Any number of listings made from a set's, with no title repeated."""
 
-import os
 import random
 import re
 import sys
 from collections.abc import Iterator
 from itertools import cycle
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 from stdnum import ean
 
 from matching import LabelledSet, Listing
-from matching.files import ReadOptions, read_labels
 from matching.messages import event_key
 
-SETS = ("pricerunner", "abt-buy", "amazon-google", "walmart-amazon", "wdc", "cameras", "grocery-il")
-TRADES, OTHER_TRADES = "trades", "other-trades"
-"""Invented sets in this repository: one to train on, and one that is only ever tested on."""
 RUNS = re.compile(r"\d+|[^\W\d_]+")
 SELLERS = 40
 FOREIGN_WORDS = ("günstig", "expédié", "доставка", "envío", "正品")
-
-
-def set_folder(name: str) -> Path:
-    if name in (TRADES, OTHER_TRADES):
-        return Path(__file__).parents[1] / "data" / name
-    folder = Path(os.environ.get("SHELFMATCH_DATA", ""), name)
-    if not folder.is_dir():
-        sys.exit(f"error: the data set {name} is missing; set SHELFMATCH_DATA to the folder that holds it")
-    return folder
-
-
-def read_split(name: str, split: str) -> LabelledSet:
-    folder = set_folder(name)
-    return read_labels(folder / f"{split}.csv", folder / "catalog.csv", ReadOptions())
 
 
 def distinct_listings(test: LabelledSet) -> Iterator[Listing]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.chart import Result, draw
-from benchmarks.listings import SETS, distinct_listings, read_split
+from benchmarks.listings import distinct_listings
 from benchmarks.peers import Splink, Textbook, TfIdf
+from benchmarks.sets import SETS, read_split
 from benchmarks.timing import matching_rate, print_table
 from matching import Matcher
 from matching.evaluation import Outcome, format_share, measure

@@ -1,14 +1,11 @@
 """Each optional method with and without, on sets that the starting model was not trained on."""
 
-import argparse
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from statistics import mean
 
-from threadpoolctl import threadpool_limits
-
-from benchmarks.listings import SETS, read_split
+from benchmarks.sets import SETS, read_split
 from benchmarks.timing import print_table
 from matching import LabelledSet, Likeness, Matcher, Model, Rules
 from matching.evaluation import RANKS, Outcome, measure
@@ -89,21 +86,14 @@ def _ranking(split: str) -> Iterator[Figure]:
             yield f"Similar alone: {method}", name, measure_rankings(test.labels, ranked).best_f1 or 0, spent
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.optional_methods", description=__doc__)
-    parser.add_argument("--split", choices=("test", "train"), default="test", help="make choices on `train`")
-    split, names = parser.parse_args().split, (*SETS, "foods")
+def run(split: str) -> None:
+    names = (*SETS, "foods")
     figures: dict[str, dict[str, str]] = defaultdict(dict)
     costs: dict[str, list[float]] = defaultdict(list)
-    with threadpool_limits(1):
-        for row, name, best_f1, cost in (*_matching(split), *_ranking(split)):
-            figures[row][name] = f"{100 * best_f1:.1f}"
-            costs[row].append(cost)
+    for row, name, best_f1, cost in (*_matching(split), *_ranking(split)):
+        figures[row][name] = f"{100 * best_f1:.1f}"
+        costs[row].append(cost)
     rows = (
         [row, *(figures[row].get(name, "") for name in names), f"{mean(costs[row]):.0f}"] for row in figures
     )
     print_table(f"Best F1 on {split}.csv, in percent", ["", *names, "µs a listing"], rows)
-
-
-if __name__ == "__main__":
-    main()

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from sklearn.metrics import f1_score, precision_recall_curve
 
-from benchmarks.listings import set_folder
+from benchmarks.sets import set_folder
+from benchmarks.timing import print_table
 from matching import LabelledSet, Model, Rules
 from matching.compiled import Array
 from matching.files import read_labels
@@ -18,15 +19,14 @@ SPLITS = ("abt-buy", "amazon-google", "walmart-amazon", "wdc")
 
 
 def run() -> None:
-    print("\n## Published pairs\n\n| Split | Validation F1 | Test F1 |\n|---|---|---|")
-    for name in SPLITS:
-        model = train([read_pairs(name, "train")], base=None).model
-        threshold, validation = best_threshold(*judge(model, read_pairs(name, "valid")))
-        right, scores = judge(model, read_pairs(name, "test"))
-        print(
-            f"| {name} | {100 * validation:.1f} | {100 * f1_score(right, scores >= threshold):.1f} |",
-            flush=True,
-        )
+    print_table("Published pairs", ("Split", "Validation F1", "Test F1"), map(_measure, SPLITS))
+
+
+def _measure(name: str) -> list[str]:
+    model = train([read_pairs(name, "train")], base=None).model
+    threshold, validation = best_threshold(*judge(model, read_pairs(name, "valid")))
+    right, scores = judge(model, read_pairs(name, "test"))
+    return [name, f"{100 * validation:.1f}", f"{100 * f1_score(right, scores >= threshold):.1f}"]
 
 
 def read_pairs(name: str, split: str) -> LabelledSet:

@@ -8,9 +8,10 @@ import msgspec
 import numpy as np
 from confluent_kafka import TopicPartition
 
-from benchmarks.listings import SELLERS, read_split
-from benchmarks.reviewer import PATIENCE_SECONDS, Reviewer
-from benchmarks.rig import PARTITIONS, WORKER, start_rig
+from benchmarks.listings import SELLERS
+from benchmarks.reviewer import Reviewer
+from benchmarks.rig import PARTITIONS, PATIENCE_SECONDS, SHELFMATCH, WORKER, start_rig
+from benchmarks.sets import read_split
 from benchmarks.timing import print_table
 from deploy.stack import free_port
 from matching import LabelledSet, Matcher
@@ -24,7 +25,7 @@ ROUNDS = 100
 
 def run() -> None:
     test, port = read_split("pricerunner", "test"), free_port()
-    command = (sys.executable, "-m", "workers", "review", f"--port={port}", "--audit-size=0")
+    command = (*SHELFMATCH, "review", f"--port={port}", "--audit-size=0")
     reviewer = Reviewer(port)
     with start_rig() as rig:
         cluster = rig.installation(test.catalog)

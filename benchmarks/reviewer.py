@@ -11,9 +11,7 @@ from html import unescape
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
-from benchmarks.rig import check_running
-
-PATIENCE_SECONDS = 300
+from benchmarks.rig import PATIENCE_SECONDS, check_running
 
 
 class Reviewer:

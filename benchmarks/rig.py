@@ -21,6 +21,7 @@ from workers.kafka.topics import create_topics
 from workers.settings import Settings
 
 PARTITIONS = 12
+PATIENCE_SECONDS = 300
 SHELFMATCH = (sys.executable, "-m", "workers")
 WORKER = (*SHELFMATCH, "worker", "--log-level=warning")
 PASS_THROUGH = (sys.executable, "-m", "benchmarks.pass_through")

@@ -10,8 +10,9 @@ from msgspec.structs import astuple, replace
 from redis import Redis
 
 from benchmarks.large_catalog import large_catalog
-from benchmarks.listings import as_record, distinct_listings, read_split, tidy_message
+from benchmarks.listings import as_record, distinct_listings, tidy_message
 from benchmarks.rig import SHELFMATCH, WORKER, Process, Rig, check_running, start_rig
+from benchmarks.sets import read_split
 from benchmarks.timing import print_table
 from benchmarks.traffic import LOOK_EVERY_SECONDS, Traffic, answered
 from matching import Catalog, Label, LabelledSet

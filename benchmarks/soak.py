@@ -4,8 +4,9 @@ import time
 from collections.abc import Iterator
 from itertools import cycle
 
-from benchmarks.listings import as_record, distinct_listings, messy_message, read_split, tidy_message
+from benchmarks.listings import as_record, distinct_listings, messy_message, tidy_message
 from benchmarks.rig import WORKER, Rig, check_running, start_rig
+from benchmarks.sets import read_split
 from benchmarks.timing import print_table
 from benchmarks.traffic import Traffic, answered
 

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import islice
 
-from benchmarks.listings import as_record, distinct_listings, messy_message, read_split, tidy_message
+from benchmarks.listings import as_record, distinct_listings, messy_message, tidy_message
 from benchmarks.peers import Textbook
 from benchmarks.rig import PASS_THROUGH, WORKER, Process, Rig, check_running, on_cores, start_rig
+from benchmarks.sets import read_split
 from benchmarks.timing import matching_rate, print_table
 from benchmarks.traffic import LOOK_EVERY_SECONDS, answered
 from matching import Listing

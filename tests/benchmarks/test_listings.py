@@ -2,7 +2,8 @@ from itertools import islice
 
 import msgspec
 
-from benchmarks.listings import distinct_listings, messy_message, read_split
+from benchmarks.listings import distinct_listings, messy_message
+from benchmarks.sets import read_split
 from matching.barcodes import gtin_keys
 from matching.messages import decode_listing
 
