@@ -67,7 +67,7 @@ def _start() -> None:
         "PROMETHEUS_URL": prometheus.url,
     }
     exports = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
-    exports.append(f'export PATH={shlex.quote(str(Path(sys.executable).parent))}:"$PATH"')
+    exports.append(f'export PATH="$PATH":{shlex.quote(str(Path(sys.executable).parent))}')
     ENV.write_text("\n".join(exports) + "\n")
 
 

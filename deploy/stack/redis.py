@@ -11,7 +11,7 @@ from deploy.stack.server import HOST, Server
 
 
 class Redis(Server):
-    """`options` are lines of redis.conf. It writes `snapshot` only on SAVE, and reads it at every start."""
+    """`options` are lines of redis.conf. It writes its snapshot only on SAVE, and reads it at every start."""
 
     def __init__(
         self,
@@ -23,7 +23,6 @@ class Redis(Server):
     ) -> None:
         super().__init__(folder, port)
         self.options = dict(options or {})
-        self.snapshot = self.folder / "dump.rdb"
         self.url = f"redis://{self.address}/0"
         if password:
             self.options["requirepass"] = password

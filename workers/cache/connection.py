@@ -1,7 +1,6 @@
 """Connecting to Redis. No message here repeats the URL: it may hold a password."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import redis
@@ -47,15 +46,6 @@ def describe(error: redis.RedisError) -> str:
     # The client puts the whole failed command before the server's reply.
     reply = str(error).rpartition("caused error: ")[2].rstrip(".")
     return f"Redis refused a command: {reply[:200]}; check its memory limit and this user's permissions"
-
-
-@contextmanager
-def trying_redis() -> Iterator[None]:
-    """Turns the client's exceptions into a one-line error."""
-    try:
-        yield
-    except redis.RedisError as error:
-        raise ShelfmatchError(describe(error)) from None
 
 
 def check_password(client: redis.Redis) -> None:

@@ -32,6 +32,15 @@ class NotReady(Exception):
     """The worker must not answer yet. The message says what it waits for."""
 
 
+def problem_with(current: Callable[[], object]) -> str | None:
+    """Why listings must wait for what `current` gives, or None if they need not."""
+    try:
+        current()
+    except NotReady as problem:
+        return str(problem)
+    return None
+
+
 class Held(NamedTuple, Generic[Built]):
     head: Head
     built: Built
@@ -40,8 +49,8 @@ class Held(NamedTuple, Generic[Built]):
 class Replica(Generic[Record, Built]):
     """What `build` makes of a table's records, such as a Matcher, never from a partial or overdue copy.
 
-    Three steps repeat, each in its own thread so that a slow one does not blind the others: watching the
-    topic's end, copying the topic into Redis (while this worker has that job), and following Redis.
+    Four steps repeat, each in its own thread so that a slow one does not blind the others: watching the
+    topic's end, claiming the job of copying the topic into Redis, doing that job, and following Redis.
     `announce` is told of each new copy.
     """
 
@@ -75,7 +84,8 @@ class Replica(Generic[Record, Built]):
         self._copies = False
         self._redis_trouble: str | None = None
         self._reminder = Reminder(log)
-        for name, step in (("watch", self._watch), ("copy", self._copy), ("follow", self._follow)):
+        steps = {"watch": self._watch, "claim": self._claim, "copy": self._copy, "follow": self._follow}
+        for name, step in steps.items():
             background.repeat(
                 f"{name}-{self.table.name}", self._surviving_outages()(step), every=TICK_SECONDS
             )
@@ -114,9 +124,11 @@ class Replica(Generic[Record, Built]):
         return NotReady(f"waiting for the current {self.table.name}: {self._redis_trouble or 'loading it'}")
 
     def _watch(self) -> None:
-        # Kafka comes first, so that a worker that cannot reach it lets the job of copying go.
         self._freshness.see(current_edition(self._cluster, self.topic), time.monotonic())
-        self._copies = self._store.claim(self._name)
+
+    def _claim(self) -> None:
+        # A worker that cannot reach Kafka lets the job of copying go.
+        self._copies = self._freshness.due(time.monotonic()) is not None and self._store.claim(self._name)
 
     def _copy(self) -> None:
         if self._copies:

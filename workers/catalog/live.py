@@ -8,7 +8,7 @@ from redis import Redis
 
 from matching import Catalog, Matcher, Product
 from workers.background import Background
-from workers.cache.replica import Held, NotReady, Replica
+from workers.cache.replica import Held, NotReady, Replica, problem_with
 from workers.catalog.table import CATALOG
 from workers.kafka.cluster import Cluster
 from workers.metrics.catalogue import Metrics
@@ -43,12 +43,7 @@ class LiveCatalog:
         )
 
     def problem(self) -> str | None:
-        """Why listings must wait, or None if they need not."""
-        try:
-            self._current()
-        except NotReady as problem:
-            return str(problem)
-        return None
+        return problem_with(self._current)
 
     def at_least(self, version: int, stop: threading.Event) -> tuple[int, Matcher]:
         """The current version and its matcher, waiting for `version` if that is on its way."""

@@ -29,7 +29,6 @@ _COLUMNS = ("sellers", "listings", "lowest", "median", "highest", "currency", "k
 _FILE_COLUMNS = (*_COLUMNS, "seller_names", "url")
 _ON_SCREEN = 30
 _BATCH = 2000
-_SETTLE_SECONDS = 30
 
 
 @with_settings
@@ -62,9 +61,10 @@ def gaps(
 
     With no file, it reads the current answers from the matches topic.
     """
-    from matching import InputError, Matcher, Model, Rules
+    from matching import InputError, Matcher
     from matching.files import ReadOptions, check_not_an_input, read_catalog, read_events, read_listings
     from matching.gaps import find_gaps
+    from workers.cli.loading import load_model, load_rules
     from workers.cli.tables import show_table
 
     if listings and (events or not catalog):
@@ -72,7 +72,7 @@ def gaps(
     if is_catalog_named(catalog) and not listings:
         raise InputError("--catalog needs a file of listings to match; name one, or leave it out")
     check_not_an_input(output, [listings, catalog, events, model, rules])
-    loaded = Model.load(model) if model else None, Rules.load(rules) if rules else None
+    loaded = load_model(model), load_rules(rules)
     if listings and catalog:
         options = ReadOptions.parse(column, encoding)
         matcher = Matcher(read_catalog(catalog, options), *loaded)
@@ -115,10 +115,10 @@ def _still_unmatched(events: "Iterable[Event]") -> "list[Listing]":
 def _published(settings: Settings) -> "Iterator[Event]":
     from matching.messages import decode_event
     from workers.kafka.cluster import Cluster
-    from workers.kafka.reader import read_partition, settled_ends
+    from workers.kafka.reader import SETTLE_SECONDS, read_partition, settled_ends
 
     cluster, topic = Cluster(settings), settings.topics.matches
-    for partition, end in settled_ends(cluster, topic, _SETTLE_SECONDS).items():
+    for partition, end in settled_ends(cluster, topic, SETTLE_SECONDS).items():
         for message in read_partition(cluster, topic, partition, end):
             if value := message.value():
                 yield decode_event(value)

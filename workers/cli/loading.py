@@ -1,4 +1,4 @@
-"""What the commands that match on their own have in common."""
+"""The model, rules and verdicts that a command was given."""
 
 from pathlib import Path
 
@@ -8,16 +8,18 @@ from matching.verdicts import Verdicts
 from workers.terminal import say
 
 
+def load_model(path: Path | None) -> Model:
+    return Model.load(path) if path else Model.bundled()
+
+
+def load_rules(path: Path | None) -> Rules:
+    return Rules.load(path) if path else Rules.default()
+
+
 def load_matcher(
     catalog: Catalog, model: Path | None, rules: Path | None, candidates: int, similar: Likeness | None = None
 ) -> Matcher:
-    return Matcher(
-        catalog,
-        Model.load(model) if model else None,
-        Rules.load(rules) if rules else None,
-        candidates=candidates,
-        similar=similar,
-    )
+    return Matcher(catalog, load_model(model), load_rules(rules), candidates=candidates, similar=similar)
 
 
 def load_verdicts(path: Path, catalog: Catalog, options: ReadOptions) -> Verdicts:

@@ -46,10 +46,11 @@ def similar(
     encoding: EncodingOption = None,
 ) -> None:
     """List the products that are most like a title or a product."""
-    from matching import Model, Rules
+    from matching import Model
     from matching.files import ReadOptions, check_not_an_input, read_catalog
     from matching.similar.likeness import columns_of
     from matching.similar.ranking import SimilarProducts
+    from workers.cli.loading import load_rules
     from workers.cli.tables import show_table
 
     check_not_an_input(output, [catalog, model, rules])
@@ -66,7 +67,7 @@ def similar(
 
     fusion = Model.load(model).extras.fusion if model else None
     with progress_bar("Encoding the catalog", len(products), hidden=not likeness.encoder) as advance:
-        ranking = SimilarProducts(products, likeness, Rules.load(rules) if rules else None, fusion, advance)
+        ranking = SimilarProducts(products, likeness, load_rules(rules), fusion, advance)
     [found] = ranking.rank([asked])
     shown = list(dict.fromkeys(["title", *likeness.shares]))
     rows = [

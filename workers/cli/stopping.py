@@ -2,8 +2,11 @@
 
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
 @contextmanager
@@ -14,3 +17,17 @@ def unwind_on_sigterm() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, before)
+
+
+def stop_on_signal() -> threading.Event:
+    """The first signal only sets the flag, since an exception could lose a batch. A second one kills."""
+    stop = threading.Event()
+
+    def handle(*_: object) -> None:
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        stop.set()
+
+    for number in STOP_SIGNALS:
+        signal.signal(number, handle)
+    return stop

@@ -79,9 +79,10 @@ def train(
     """
     from dataclasses import replace
 
-    from matching import InputError, Model, Rules, training
+    from matching import InputError, training
     from matching.files import ReadOptions, check_not_an_input, read_labels
     from matching.training.accessory_rows import read_accessory_rows
+    from workers.cli.loading import load_model, load_rules
 
     labels, catalogs = labels or [], catalog or []
     if not labels and not from_verdicts:
@@ -102,8 +103,8 @@ def train(
 
         sets.append(labels_in_kafka(settings))
 
-    base = None if from_scratch else Model.load(model) if model else Model.bundled()
-    words = Rules.load(rules) if rules else Rules.default()
+    base = None if from_scratch else load_model(model)
+    words = load_rules(rules)
     rows = read_accessory_rows(accessory_rows, options) if accessory_rows else None
     additions = training.Additions.of(sets, words, learn or (), rows)
     for labelled in sets:

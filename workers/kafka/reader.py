@@ -12,6 +12,8 @@ from workers.kafka.errors import KafkaFailure, failure
 
 STALL_SECONDS = 12
 CHUNK = 5_000
+# Long enough for the broker to abort the transaction of a worker that died.
+SETTLE_SECONDS = 45
 
 
 class PartitionReader:
@@ -19,7 +21,7 @@ class PartitionReader:
 
     def __init__(self, cluster: Cluster, topic: str, partition: int = 0, start: int = 0) -> None:
         self.position = start
-        self._topic = topic
+        self._topic, self._partition = topic, partition
         self._ahead: list[Message] = []
         self._fetched = start
         self._consumer = cluster.consumer(
@@ -48,6 +50,14 @@ class PartitionReader:
                 progress_at = time.monotonic()
             elif time.monotonic() - progress_at > STALL_SECONDS:
                 raise KafkaFailure(f"cannot read the topic {self._topic}: no answer; check that Kafka is up")
+
+    def read_at(self, offset: int) -> Message | None:
+        """The record there, if it still exists. Offsets must be asked for in ascending order."""
+        if offset > self._fetched + CHUNK:
+            self._consumer.assign([TopicPartition(self._topic, self._partition, offset)])
+            self.position, self._fetched, self._ahead = offset, offset, []
+        found = [m for chunk in self.read_to(offset + 1) for m in chunk[-1:] if offset_of(m) == offset]
+        return found[0] if found else None
 
     def close(self) -> None:
         self._consumer.close()

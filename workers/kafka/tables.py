@@ -15,7 +15,7 @@ Record = TypeVar("Record")
 # The format of a record's value. Other writers may leave the header out, which means 1.
 FORMAT_HEADER = "shelfmatch-format"
 FORMAT = 1
-# On every record of a load but its last. See `Copier` for why the transaction alone is not enough.
+# On every record of a load. See `Copier` for why the transaction alone is not enough.
 LOAD_HEADER = "shelfmatch-load"
 MORE_FOLLOWS = b"more"
 LAST = b"last"

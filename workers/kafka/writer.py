@@ -49,15 +49,16 @@ class Writer:
 
     def __init__(self, cluster: Cluster, topic: str, config: Mapping[str, Any] | None = None) -> None:
         cluster.partitions(topic)  # A missing topic is reported now, and not after the delivery timeout.
-        self.topic = topic
+        self.topic, config = topic, config or {}
         self._error: KafkaError | None = None
         self.producer = cluster.producer(
             {
                 "linger.ms": 20,
-                "message.timeout.ms": DELIVERY_SECONDS * 1000,
+                # In a transaction it is the transaction's timeout, and the client refuses a longer one.
+                **({} if "transactional.id" in config else {"message.timeout.ms": DELIVERY_SECONDS * 1000}),
                 "delivery.report.only.error": True,
                 "on_delivery": self._failed,
-                **(config or {}),
+                **config,
             }
         )
 

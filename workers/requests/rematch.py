@@ -9,14 +9,7 @@ from workers.requests.sending import Requester
 def rematch_all(cluster: Cluster, advance: Callable[[int], None] = lambda steps: None) -> int:
     """Sends a request for each listing in `matches` that is not withdrawn, and returns their number."""
     requester = Requester(cluster)
-    sent = 0
-    for key, event in requester.current_events():
-        if event.reason != "withdrawn" and event.source and event.observed_at:
-            requester.send(key, bytes(event.listing), event.source, event.observed_at)
-            sent += 1
-            advance(1)
-    requester.flush()
-    return sent
+    return requester.repeat((event for _, event in requester.current_events()), advance)
 
 
 def has_answers(cluster: Cluster) -> bool:

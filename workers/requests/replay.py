@@ -6,8 +6,8 @@ from typing import Literal
 
 from matching.messages import Source, UnusableRecordError, decode_listing, event_key
 from workers.kafka.cluster import Cluster
-from workers.kafka.reader import read_partition, settled_ends
-from workers.requests.sending import SETTLE_SECONDS, Requester
+from workers.kafka.reader import SETTLE_SECONDS, read_partition, settled_ends
+from workers.requests.sending import Requester
 from workers.stream.arrivals import withdrawn_listing
 from workers.stream.dead_letters import DeadLetter, decode_dead_letter
 
@@ -58,7 +58,8 @@ def replay_dead_letters(cluster: Cluster, reasons: Collection[str] = ()) -> Coun
 def _event_key(letter: DeadLetter) -> bytes | None:
     """None if the letter is still not a listing."""
     # An unusable request holds a listing of unknown age, which must not pass for a new scrape.
-    if letter.cut or letter.reason == "bad_request":
+    # A tombstone's key was mended for the letter, and might now name another listing.
+    if letter.cut or letter.reason in ("bad_request", "bad_tombstone"):
         return None
     key, payload = (letter.key or "").encode(), letter.original()
     try:

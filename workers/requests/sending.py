@@ -1,19 +1,16 @@
 """Sending requests through the listing's own partition, where they take their turn among the scrapes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 
 import msgspec
 
 from matching import InputError
-from matching.messages import Event, Source, decode_event
+from matching.messages import Event, Source, decode_event, event_key
 from workers.kafka.cluster import Cluster
-from workers.kafka.reader import read_partition, settled_ends
+from workers.kafka.reader import SETTLE_SECONDS, read_partition, settled_ends
 from workers.kafka.writer import Writer
 from workers.stream.arrivals import REQUEST_HEADER, Request
-
-# Long enough for the broker to abort the transaction of a worker that died.
-SETTLE_SECONDS = 45
 
 
 class Requester:
@@ -63,6 +60,18 @@ class Requester:
         request = Request(source.offset, received_at, self._known[source.partition], self._needs)
         headers = {REQUEST_HEADER: msgspec.json.encode(request)}
         self._writer.send(key, payload, partition=source.partition, headers=headers)
+
+    def repeat(self, events: Iterable[Event], advance: Callable[[int], None] = lambda steps: None) -> int:
+        """`events` are the newest in the view. Returns how many were not withdrawn, once all are sent."""
+        sent = 0
+        for event in events:
+            if event.reason != "withdrawn" and event.source and event.observed_at:
+                key = event_key(event.seller, event.listing_id)
+                self.send(key, bytes(event.listing), event.source, event.observed_at)
+                sent += 1
+                advance(1)
+        self.flush()
+        return sent
 
     def flush(self) -> None:
         """Blocks until the requests are stored."""

@@ -20,7 +20,7 @@ from matching.verdicts import (
     estimate_precision,
     usefulness,
 )
-from workers.verdicts.corrections import listing_of
+from workers.verdicts.events import listing_of
 from workers.verdicts.store import Store
 
 SAMPLE_SIZE = 2000

@@ -8,7 +8,7 @@ from matching.explanation import CandidateExplanation, Explanation
 from matching.verdicts import Verdict
 from workers.review.backlog import Case
 from workers.review.desk import Desk, fingerprint
-from workers.verdicts.corrections import listing_of
+from workers.verdicts.events import listing_of
 
 CANDIDATES = 6
 _ALWAYS_SHOWN = 3

@@ -9,7 +9,7 @@ from matching.verdicts import AUDIT_EVERY, Decision, Filters, Kind, ListingKey, 
 from workers.review.backlog import Backlog, Case
 from workers.review.search import CatalogSearch
 from workers.review.sittings import Notice, Sitting, Sittings, Step
-from workers.verdicts.corrections import listing_of
+from workers.verdicts.events import listing_of
 from workers.verdicts.store import Store
 from workers.verdicts.wording import claim, describe, outcome
 

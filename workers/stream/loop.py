@@ -18,7 +18,6 @@ from workers.stream.history import History
 from workers.stream.inbox import Batch, Inbox
 from workers.stream.outbox import Outbox
 from workers.verdicts.live import LiveVerdicts
-from workers.verdicts.overtaken import with_overtaking_scrapes
 
 log = logging.getLogger(__name__)
 
@@ -62,14 +61,13 @@ class Loop:
     def _process(self, batch: Batch) -> bool:
         stage = self.metrics.stage_seconds.labels
 
-        # 3. Read the messages, and drop the requests that a later scrape has overtaken.
+        # 3. Read the messages, and let each request give way to a later scrape.
         try:
             with stage("decode").time():
                 arrivals, unusable = read_arrivals(batch.messages)
                 requests = [arrival.request for arrival in arrivals if arrival.request]
                 if requests:
-                    kept = self.history.without_superseded(arrivals)
-                    arrivals = with_overtaking_scrapes(self.history.cluster, arrivals, kept)
+                    arrivals = self.history.brought_up_to_date(arrivals)
             needed = max((request.needs.get("catalog", 0) for request in requests), default=0)
             version, matcher = self.catalog.at_least(needed, self.stop)
             needed = max((request.needs.get("verdicts", 0) for request in requests), default=0)

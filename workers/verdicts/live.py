@@ -7,7 +7,7 @@ from redis import Redis
 
 from matching.verdicts import Audit, Estimate, Verdict, Verdicts, audits_in, estimate_precision
 from workers.background import Background
-from workers.cache.replica import Held, NotReady, Replica
+from workers.cache.replica import Held, Replica, problem_with
 from workers.kafka.cluster import Cluster
 from workers.metrics.catalogue import Metrics
 from workers.verdicts.table import CACHED_VERDICTS
@@ -38,12 +38,7 @@ class LiveVerdicts:
         metrics.audit_precision.labels("high").set_function(lambda: self._estimate().high)
 
     def problem(self) -> str | None:
-        """Why listings must wait, or None if they need not."""
-        try:
-            self._replica.current()
-        except NotReady as problem:
-            return str(problem)
-        return None
+        return problem_with(self._replica.current)
 
     def at_least(self, version: int, stop: threading.Event) -> Verdicts:
         """The current verdicts, waiting for `version` if that is on its way. Raises NotReady."""

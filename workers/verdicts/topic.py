@@ -72,7 +72,6 @@ class TopicStore(Store):
         config = {
             "transactional.id": self.cluster.settings.named("verdicts"),
             "transaction.timeout.ms": TRANSACTION_TIMEOUT_MS,
-            "message.timeout.ms": TRANSACTION_TIMEOUT_MS,
             "retry.backoff.ms": 10,
             "logger": _client_log,
         }

@@ -1,5 +1,7 @@
 """Redis loses its data in each way that it can, and nobody steps in."""
 
+import os
+import signal
 import time
 
 import pytest
@@ -80,6 +82,26 @@ def test_while_redis_is_down_only_a_worker_with_the_current_catalog_answers(site
     redis_server.start()
     event = site.current()["2"]
     assert (event["product_id"], event["catalog_version"]) == (None, version)
+
+
+def test_a_change_is_noticed_while_redis_hangs(site, redis_server, monkeypatch):
+    monkeypatch.setattr("workers.cache.connection.REPLY_SECONDS", 600)
+    site.load()
+    worker = site.start_worker(max_staleness=1)
+    os.kill(redis_server.pid, signal.SIGSTOP)
+    try:
+        site.load(WITHOUT_CAMERA)
+        eventually(lambda: "waiting for the current catalog" in (worker.worker.readiness() or ""))
+    finally:
+        os.kill(redis_server.pid, signal.SIGCONT)
+    eventually(worker.ready)
+
+
+def test_catalog_status_counts_the_topic_while_redis_is_down(site, redis_server):
+    site.load()
+    redis_server.kill()
+    status = site.command("catalog", "status", status=1)
+    assert "products     13" in status.stdout and "cannot reach Redis" in status.stderr
 
 
 def test_another_worker_takes_over_the_copying(site):

@@ -188,3 +188,9 @@ def test_a_topic_made_anew_is_not_mistaken_for_the_old_one(site, worker, built):
     site.scrape("1", CAMERA.title)
 
     assert site.current()["1"]["product_id"] == "new-camera"
+
+
+def test_a_load_works_under_a_short_transaction_timeout(site, tmp_path):
+    (tmp_path / "catalog.csv").write_text("id,title\n1,Kettle")
+    load = ["catalog", "load", tmp_path / "catalog.csv", "--kafka-property=transaction.timeout.ms=9000"]
+    assert "1 added" in site.command(*load).stderr

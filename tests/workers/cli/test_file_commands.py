@@ -4,7 +4,6 @@ import json
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import jsonschema
@@ -12,6 +11,7 @@ import pytest
 
 from matching import Model
 from matching.messages.schemas import message_schemas
+from tests.installation import eventually
 
 CATALOG = """id,title,brand,category,price
 p1,Norvik Flux NF-7710 SSD 1TB,Norvik,Storage,79
@@ -117,10 +117,9 @@ def test_sigterm_leaves_the_old_output_and_no_draft():
     before = set(Path().iterdir())
     command = [sys.executable, "-m", "workers", "match", "--catalog", "catalog.csv", "-", "-o", "out.jsonl"]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
-        process.stdin.write(b"title\n" + b"Talo N8 128GB Black\n" * 3000)
+        process.stdin.write(b"title\n" + b"Talo N8 128GB Black\n" * 8000)
         process.stdin.flush()  # The pipe stays open, so the command cannot finish.
-        while process.poll() is None and not any(draft.stat().st_size for draft in Path().glob(".*.part")):
-            time.sleep(0.05)
+        eventually(lambda: any(draft.stat().st_size for draft in Path().glob(".*.part")))
         process.terminate()
         assert process.wait(30) == 128 + signal.SIGTERM
     assert set(Path().iterdir()) == before
@@ -128,9 +127,11 @@ def test_sigterm_leaves_the_old_output_and_no_draft():
 
 
 def test_match_names_the_columns_that_it_does_not_use(run):
-    Path("listings.csv").write_text("Name,Preis,Zustand,EAN,UPC\nTalo N8 128GB Black,300,gebraucht,,\n")
-    assert "not used for matching: 'Preis', 'Zustand';" in run(MATCH).err
-    assert "not used" not in run(f"{MATCH} --column price=Preis --column condition=Zustand").err
+    Path("listings.csv").write_text("Name,VK,Note,EAN,UPC\nTalo N8 128GB Black,300,gebraucht,,\n")
+    assert "not used for matching: 'VK', 'Note';" in run(MATCH).err
+    assert "not used" not in run(f"{MATCH} --column price=VK --column condition=Note").err
+    Path("catalog.csv").write_text("id,title,UVP\n1,Talo N8 128GB Black,300\n")
+    assert "catalog columns not used for matching: 'UVP';" in run(MATCH).err
 
 
 def test_evaluate_ignores_no_input_silently(run, caplog):

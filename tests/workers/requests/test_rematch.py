@@ -89,12 +89,12 @@ def test_a_rematch_that_races_a_scrape_never_brings_the_old_price_back(site, wor
     for event in site.events():
         prices.setdefault(event["listing_id"], []).append(event["price"])
     assert prices == {
-        "rescraped": [100, 90],
+        "rescraped": [100, 90, 90] if worker_keeps_up else [100, 90],
         "withdrawn": [100, None],
         "garbled": [100, 100],
         "untouched": [100, 100],
     }
-    eventually(lambda: worker.metric("requests_total", outcome="superseded") == 2)
+    eventually(lambda: worker.metric("requests_total", outcome="superseded") == 2 - worker_keeps_up)
 
 
 def test_a_request_is_dropped_when_retention_has_removed_what_came_before_it(site):

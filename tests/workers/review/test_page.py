@@ -14,7 +14,7 @@ from tests.installation import CAMERA, DRILL
 from tests.workers.review.shop import CATALOG, KETTLE, PHONE
 from workers.review.app import create_app
 from workers.review.desk import Desk
-from workers.review.feeds import FileFeed
+from workers.review.file_feed import FileFeed
 from workers.review.guards import Access
 from workers.verdicts.file import FileStore
 
@@ -203,7 +203,7 @@ def test_a_row_number_is_never_a_verdicts_id(run, tmp_path, monkeypatch):
 
 def test_without_its_extra_the_command_says_what_to_install(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "waitress", None)
-    assert "pip install 'shelfmatch[review]'" in run("review", 1).err
+    assert "pip install '.[review]'" in run("review", 1).err
 
 
 @pytest.mark.parametrize(("title", "shown_as"), [("OVELIA Lumo 8 128GB", "same"), ("Lumo 8 128GB", "apart")])

@@ -11,6 +11,7 @@ from workers.kafka.errors import KafkaFailure
 from workers.kafka.tables import NewerFormat
 from workers.requests.sending import Requester
 from workers.verdicts import corrections
+from workers.verdicts.events import current_listings, newest_events
 from workers.verdicts.topic import TopicStore
 
 KEY = ("shop", "1")
@@ -95,13 +96,13 @@ def test_a_scrape_that_overtakes_the_request_is_corrected_in_its_place(site, sto
     site.events()
     decide(store, "is", "drill", key=("shop", "other"))
     requester = Requester(site.cluster)
-    [stale] = corrections.newest_events(site.cluster, requester.ends, [KEY]).values()
+    [stale] = newest_events(site.cluster, requester.ends, [KEY]).values()
 
     site.scrape("1", CAMERA.title, price=650)
     assert answer(site) == ("matched", "model", "camera", 650)
     decide(store, "is", "kettle")
     requester._needs = Requester(site.cluster)._needs
-    corrections.request_corrections(requester, [stale])
+    requester.repeat([stale])
     assert [(event["product_id"], event["price"]) for event in site.events()] == [
         ("camera", 700),
         ("camera", 650),
@@ -130,14 +131,14 @@ def test_events_are_still_corrected_after_a_broker_outage(site, store, kafka):
 
 
 def test_an_old_event_is_found_and_a_withdrawn_one_is_not(site, monkeypatch):
-    monkeypatch.setattr(corrections, "FIRST_STRETCH", 2)
+    monkeypatch.setattr("workers.verdicts.events.FIRST_STRETCH", 2)
     site.load()
     site.start_worker()
     for number in range(30):
         site.scrape(str(number), DRILL.title)
     site.send(site.topics.listings, b"shop/2", None)
     site.events()
-    found = corrections.current_listings(site.cluster, [KEY, ("shop", "2"), ("shop", "never")])
+    found = current_listings(site.cluster, [KEY, ("shop", "2"), ("shop", "never")])
     assert {key: listing.title for key, listing in found.items()} == {KEY: DRILL.title}
 
 

@@ -29,14 +29,14 @@ def accessories(
 
     The rows that the classifier most disagrees with come first.
     """
-    from matching import Rules
     from matching.files import ReadOptions, check_not_an_input, read_catalog, write_table
     from matching.learning.title_words import title_words
     from matching.retrieval.vectors import parse_texts
     from matching.training.accessory_rows import fit_accessories, guess_rows
+    from workers.cli.loading import load_rules
 
     check_not_an_input(output, [listings, catalog, rules])
-    options, loaded = ReadOptions.parse(column, encoding), Rules.load(rules) if rules else Rules.default()
+    options, loaded = ReadOptions.parse(column, encoding), load_rules(rules)
     rows = guess_rows(read_catalog(catalog, options), all_listings(listings, options), loaded)
     options.check_columns_found()
     classifier, titles = fit_accessories(rows, loaded), parse_texts([row.title for row in rows], loaded)
@@ -49,7 +49,8 @@ def accessories(
         )
     else:
         words = sorted(classifier.contributions(titles), key=lambda word: word[1])
-        for heading, telling in (("Accessory", words[::-1]), ("Product", words)):
-            shown = (f"{word} {effect:+.1f}" for word, effect in telling[:_WORDS_SHOWN])
+        for heading, sign in (("Accessory", -1), ("Product", 1)):
+            telling = words[::sign][:_WORDS_SHOWN]
+            shown = (f"{word} {effect:+.1f}" for word, effect in telling if sign * round(effect, 1) < 0)
             print(printable(f"{heading:11}{'  '.join(shown)}"))
     say(f"{sum(row.accessory for row in rows):,} of {len(rows):,} distinct titles look like accessories")

@@ -22,12 +22,13 @@ def aliases(
     encoding: EncodingOption = None,
 ) -> None:
     """Find sellers' other names for your brands, and print them with their evidence as a rules file."""
-    from matching import InputError, Model, Rules
+    from matching import InputError
     from matching.files import ReadOptions, check_not_an_input, read_catalog
     from matching.learning.aliases import as_synonyms, find_aliases
+    from workers.cli.loading import load_model, load_rules
 
     check_not_an_input(save, [listings, catalog, rules])
-    options, start = ReadOptions.parse(column, encoding), Model.load(model) if model else Model.bundled()
+    options, start = ReadOptions.parse(column, encoding), load_model(model)
     products = read_catalog(catalog, options)
     offers = all_listings(listings, options)
     options.check_columns_found()
@@ -35,7 +36,7 @@ def aliases(
         if not any(item.brand for item in items):
             raise InputError(f"{path} has no brands; name their column with --column brand=NAME")
 
-    found = find_aliases(products, offers, Rules.load(rules) if rules else None)
+    found = find_aliases(products, offers, load_rules(rules))
     print("[synonyms]")
     for brand, group in groupby(found, lambda alias: alias.brand):
         print(f"{_quoted(brand)} = [")

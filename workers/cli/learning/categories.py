@@ -33,19 +33,20 @@ def categories(
 
     With neither listings nor labels, it prints the mapping that --model holds.
     """
-    from matching import InputError, Matcher, Model, Rules
+    from matching import InputError, Matcher
     from matching.files import ReadOptions, check_not_an_input, read_catalog, read_labels
     from matching.learning.categories import CategoryTable
+    from workers.cli.loading import load_model, load_rules
     from workers.cli.tables import show_table
 
     check_not_an_input(output, [catalog, listings, labels, rules, model])
     check_not_an_input(save, [catalog, listings, labels, rules])
-    options, start = ReadOptions.parse(column, encoding), Model.load(model) if model else Model.bundled()
+    options, start = ReadOptions.parse(column, encoding), load_model(model)
     products = read_catalog(catalog, options)
     matches: list[tuple[str | None, str]] = []
     if listings:
         offers = all_listings(listings, options)
-        answers = Matcher(products, start, Rules.load(rules) if rules else None).match(offers)
+        answers = Matcher(products, start, load_rules(rules)).match(offers)
         pairs = zip(offers, answers, strict=True)
         matches += [(offer.category, match.product_id) for offer, match in pairs if match.product_id]
     if labels:

@@ -30,17 +30,17 @@ def machine(
 
     `shelfmatch train --learn machine` puts one in a model.
     """
-    from matching import Rules
     from matching.files import ReadOptions, read_labels
     from matching.learning.machine import Refinements
     from matching.training.machine_alone import Equivalent, MachineAlone
+    from workers.cli.loading import load_rules
     from workers.cli.tables import show_table
 
     options = ReadOptions.parse(column, encoding)
     labelled = read_labels(labels, catalog, options)
     held_out = read_labels(test, labelled.catalog, options) if test else None
     refinements = Refinements(**{name.replace("-", "_"): False for name in without or ()})
-    alone = MachineAlone(labelled, Rules.load(rules) if rules else Rules.default(), refinements, _print_epoch)
+    alone = MachineAlone(labelled, load_rules(rules), refinements, _print_epoch)
     print()
     equivalents = alone.equivalents()[:_EQUIVALENTS_SHOWN]
     show_table(None, Equivalent._fields, equivalents, empty="no two words stood for each other often enough")

@@ -27,19 +27,20 @@ def semantic(
     encoding: EncodingOption = None,
 ) -> None:
     """Fit how TF-IDF and a sentence encoder are weighed in `--similar-by fused`, and compare the methods."""
-    from matching import Likeness, Model, Rules
+    from matching import Likeness
     from matching.evaluation import RANKS
     from matching.evaluation.rankings import measure_rankings
     from matching.files import ReadOptions, check_not_an_input, read_labels
     from matching.similar.ranking import SimilarProducts
     from matching.training.fusion import fit_fusion
+    from workers.cli.loading import load_model, load_rules
     from workers.encoders import load_encoder
 
     check_not_an_input(save, [labels, catalog, test, rules])
-    options, start = ReadOptions.parse(column, encoding), Model.load(model) if model else Model.bundled()
+    options, start = ReadOptions.parse(column, encoding), load_model(model)
     labelled = read_labels(labels, catalog, options)
     held_out = read_labels(test, labelled.catalog, options).labels if test else ()
-    words, sentences = Rules.load(rules) if rules else Rules.default(), load_encoder(encoder)
+    words, sentences = load_rules(rules), load_encoder(encoder)
     with progress_bar("Encoding the catalog", len(labelled.catalog)) as advance:
         fusion = fit_fusion(labelled, sentences, words, advance)
     print(f"Fitted: {fusion}")

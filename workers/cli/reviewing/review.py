@@ -11,8 +11,8 @@ import typer
 
 from workers.cli.options import ColumnOption, EncodingOption, ModelOption, RulesOption, is_catalog_named
 from workers.cli.reviewing.options import ReviewerOption, reviewer_name
+from workers.cli.stopping import stop_on_signal
 from workers.cli.streaming.settings import with_settings
-from workers.cli.streaming.worker import stop_on_signal
 from workers.settings import Settings, setting
 from workers.terminal import progress_bar, say
 
@@ -89,7 +89,7 @@ def review(
 
     if not (find_spec("flask") and find_spec("waitress")):
         raise ShelfmatchError(
-            "the review page is an extra; install it with: pip install 'shelfmatch[review]'"
+            "the review page is an extra; install it in a clone with: pip install '.[review]'"
         )
     if (events and not catalog) or (not events and (verdicts or is_catalog_named(catalog))):
         raise InputError("to review files, give --catalog FILE and a file of events from `shelfmatch match`")
@@ -99,9 +99,10 @@ def review(
     from workers.catalog.following import CatalogFollower
     from workers.kafka.cluster import Cluster
     from workers.review.desk import Desk
-    from workers.review.feeds import FileFeed, TopicFeed, follow_catalog
+    from workers.review.file_feed import FileFeed
     from workers.review.guards import Access
     from workers.review.serving import serving
+    from workers.review.topic_feed import TopicFeed, follow_catalog
     from workers.verdicts.file import FileStore
     from workers.verdicts.topic import TopicStore
 

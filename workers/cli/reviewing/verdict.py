@@ -60,7 +60,8 @@ def _record_in_kafka(settings: Settings, key: "ListingKey", decision: "Decision 
     from matching import InputError
     from workers.catalog.following import CatalogFollower
     from workers.kafka.cluster import Cluster
-    from workers.verdicts.corrections import correct, current_listings
+    from workers.verdicts.corrections import correct
+    from workers.verdicts.events import current_listings
     from workers.verdicts.topic import TopicStore
 
     cluster = Cluster(settings)

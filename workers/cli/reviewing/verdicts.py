@@ -42,7 +42,8 @@ def import_(
     from workers.catalog.following import CatalogFollower
     from workers.cli.loading import report_unknown_products
     from workers.kafka.cluster import Cluster
-    from workers.verdicts.corrections import correct, current_listings
+    from workers.verdicts.corrections import correct
+    from workers.verdicts.events import current_listings
     from workers.verdicts.file import FileStore
     from workers.verdicts.importing import with_titles
     from workers.verdicts.topic import TopicStore
@@ -93,10 +94,12 @@ def export(
     ] = Path("-"),
 ) -> None:
     """Write the topic's verdicts to a file that `match`, `train`, `evaluate` and `verdicts import` read."""
-    from matching.files import write_verdicts
+    from matching.files import read_own_verdicts, write_verdicts
     from workers.kafka.cluster import Cluster
     from workers.verdicts.topic import TopicStore
 
+    if file.is_file() and file.stat().st_size:
+        read_own_verdicts(file)  # `import` takes its file in the same place, so a slip must not cost one.
     with closing(TopicStore(Cluster(settings))) as store:
         write_verdicts(file, store.verdicts.values())
         say(f"listings with a verdict: {len(store.verdicts):,}")

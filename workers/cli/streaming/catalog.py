@@ -38,6 +38,7 @@ def load(
     """
     from matching.files import ReadOptions, read_catalog
     from workers.catalog.loading import holds_products, load_catalog
+    from workers.cli.batches import name_unused_catalog_columns
     from workers.kafka.cluster import Cluster
     from workers.kafka.topics import check_topics
     from workers.requests.rematch import has_answers
@@ -46,6 +47,7 @@ def load(
     with progress_bar("Reading"):
         catalog = read_catalog(file, options)
     options.check_columns_found()
+    name_unused_catalog_columns(catalog)
     cluster = Cluster(settings)
     check_topics(cluster, [cluster.topics.catalog, cluster.topics.matches])
     if if_empty and holds_products(cluster):
@@ -68,7 +70,10 @@ def load(
 @with_settings
 def status(settings: Settings) -> None:
     """Show the catalog's version and sizes, on its topic and in Redis."""
-    from workers.cache.connection import open_redis, trying_redis
+    from redis import RedisError
+
+    from matching import ShelfmatchError
+    from workers.cache.connection import describe, open_redis
     from workers.cache.copier import current_edition
     from workers.cache.store import Store
     from workers.catalog.census import take_census
@@ -77,15 +82,18 @@ def status(settings: Settings) -> None:
 
     store = Store(open_redis(settings.redis_url), settings.namespace, CATALOG.name)
     cluster = Cluster(settings)
-    with trying_redis():
+    trouble = None
+    try:
         cached, (blocks, size) = store.head(), store.size()
+    except RedisError as error:
+        cached, trouble = None, describe(error)  # The topic's figures matter most just then.
     edition = current_edition(cluster, cluster.topics.catalog)
     is_current = cached is not None and cached.edition == edition
     head = cached if cached and is_current else take_census(cluster, edition)
     changed = datetime.fromtimestamp(head.changed_at, UTC)
 
     if cached is None:
-        cache = "empty; a running worker fills it"
+        cache = "unknown" if trouble else "empty; a running worker fills it"
     else:
         state = "current" if is_current else "behind; a running worker brings it up to date"
         cache = f"version {cached.edition.version}, {blocks:,} blocks, {size / 1e6:,.2f} MB, {state}"
@@ -100,3 +108,5 @@ def status(settings: Settings) -> None:
     }
     for name, value in lines.items():
         print(f"{name:<12} {value}")
+    if trouble:
+        raise ShelfmatchError(trouble)

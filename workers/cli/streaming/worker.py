@@ -2,9 +2,7 @@
 
 import gc
 import logging
-import signal
 import sys
-import threading
 from functools import partial
 from typing import Annotated, Literal
 
@@ -19,11 +17,11 @@ from workers.cli.likeness import (
     read_likeness,
 )
 from workers.cli.options import DEFAULT_CANDIDATES, CandidatesOption, ModelOption, RulesOption
+from workers.cli.stopping import stop_on_signal
 from workers.cli.streaming.settings import with_settings
 from workers.logs import configure_logging
 from workers.settings import Settings, WorkerSettings
 
-STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 # At most. A batch frees all its objects itself, so collecting garbage in the middle of one wastes time.
 OBJECTS_PER_LISTING = 10
 # The loop lets go of the GIL for each compiled step, and must win it back from a thread that builds an index.
@@ -64,7 +62,8 @@ def worker(
     configure_logging(service=True, level=log_level)
     logging.getLogger("librdkafka").setLevel(logging.DEBUG)  # It only logs if its `debug` property is set.
 
-    from matching import Matcher, Model, Rules
+    from matching import Matcher
+    from workers.cli.loading import load_model, load_rules
     from workers.kafka.topics import check_topics
     from workers.stream.worker import Worker
     from workers.supervisor import Supervisor, obey_supervisor
@@ -78,8 +77,8 @@ def worker(
     # Before anything else, so that a worker with a bad file never joins the group or becomes ready.
     matcher_for = partial(
         Matcher,
-        model=Model.load(model) if model else Model.bundled(),
-        rules=Rules.load(rules) if rules else None,
+        model=load_model(model),
+        rules=load_rules(rules),
         candidates=candidates,
         similar=read_likeness(similar, similar_by, weight, encoder) if similar else None,
     )
@@ -88,17 +87,3 @@ def worker(
     gc.set_threshold(max(50_000, OBJECTS_PER_LISTING * options.batch_size))
     sys.setswitchinterval(SWITCH_SECONDS)
     service.run(stop)
-
-
-def stop_on_signal() -> threading.Event:
-    """The first signal only sets the flag, since an exception could lose a batch. A second one kills."""
-    stop = threading.Event()
-
-    def handle(*_: object) -> None:
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.SIG_DFL)
-        stop.set()
-
-    for number in STOP_SIGNALS:
-        signal.signal(number, handle)
-    return stop

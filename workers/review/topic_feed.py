@@ -1,12 +1,12 @@
-"""Where the page's events come from: a file, or the `matches` topic."""
+"""The page's events and catalog, from Kafka."""
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 
 from matching import Catalog, InputError, Matcher
-from matching.messages import Event, UnusableRecordError, decode_event, match_event
+from matching.messages import decode_event
 from matching.verdicts import ListingKey
 from workers.background import Reminder
 from workers.catalog.following import CatalogFollower
@@ -16,65 +16,12 @@ from workers.kafka.follower import LostTrack
 from workers.kafka.reader import PartitionReader
 from workers.requests.sending import Requester
 from workers.review.desk import Desk
-from workers.verdicts.corrections import listing_of, newest_events, request_corrections
+from workers.verdicts.events import newest_events
 
 log = logging.getLogger(__name__)
 
 READ_SECONDS = 1.0
 """Corrections get their turn this often, even while a long topic is being read."""
-
-
-class FileFeed:
-    """Stands in for the workers too, by answering a listing again when its verdict changes."""
-
-    def __init__(self, desk: Desk, events: Iterable[Event]) -> None:
-        self._desk = desk
-        desk.correct = self._correct
-        decided: dict[ListingKey, Event] = {}
-        usable = nameless = 0
-        for event in events:
-            key = event.seller, event.listing_id
-            decided.pop(key, None)
-            if event.reason != "withdrawn" and not _has_own_id(event):
-                nameless += 1
-                continue
-            usable += 1
-            desk.backlog.offer(event)
-            if event.reason != "withdrawn" and key in desk.store.verdicts:
-                decided[key] = event
-        remedy = "a verdict needs one, so give each listing an `id` or a `url`, and run `match` again"
-        if nameless and not usable:
-            raise InputError(f"no listing of these events has an id of its own; {remedy}")
-        if nameless:
-            log.warning("listings left out for having no id of their own: %d; %s", nameless, remedy)
-        self._answer_again(list(decided.values()))
-
-    def step(self) -> None:
-        try:
-            self._desk.store.refresh()
-            self._desk.trouble = None
-        except InputError as problem:
-            self._desk.trouble = str(problem)
-
-    def close(self) -> None:
-        """Each verdict was saved when it was made."""
-
-    def _correct(self, key: ListingKey) -> None:
-        if case := self._desk.backlog.case(key):
-            self._answer_again([case.event])
-
-    def _answer_again(self, events: list[Event]) -> None:
-        matcher, listings = self._desk.matcher, list(map(listing_of, events))
-        for listing, match in zip(listings, matcher.match(listings, self._desk.store.verdicts), strict=True):
-            self._desk.backlog.offer(match_event(listing, match, matcher.version))
-
-
-def _has_own_id(event: Event) -> bool:
-    try:
-        listing = listing_of(event)
-    except UnusableRecordError:
-        return False
-    return (listing.seller, listing.id) == (event.seller, event.listing_id)
 
 
 class TopicFeed:
@@ -120,7 +67,7 @@ class TopicFeed:
 
         cases = [] if unread else list(filter(None, map(self._desk.backlog.case, set(keys))))
         elsewhere = newest_events(self._cluster, requester.ends, set(keys) - {case.key for case in cases})
-        request_corrections(requester, [*(case.event for case in cases), *elsewhere.values()])
+        requester.repeat([*(case.event for case in cases), *elsewhere.values()])
         del self._to_correct[: len(keys)]
 
     def _read_to(self, ends: dict[int, int]) -> int:
