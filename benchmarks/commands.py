@@ -1,5 +1,6 @@
 """Wall time of the commands, from starting Python to its exit, on inputs of three sizes."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -7,14 +8,17 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks.large_catalog import large_catalog
 from benchmarks.listings import SELLERS
 from benchmarks.reviewer import Reviewer
 from benchmarks.rig import PARTITIONS, SHELFMATCH, WORKER, Rig, check_running, start_rig
+from benchmarks.sets import read_split
 from benchmarks.timing import print_table
 from benchmarks.traffic import answered
 from deploy.stack import free_port
+from matching import Matcher
 from matching.files import read_catalog, write_table
 
 SIZES = {"Small": 1000, "Usual": 10_000, "Ten times": 100_000}
@@ -40,17 +44,7 @@ def run() -> None:
         few = _write_files(Path(root, "few"), 1000, 10)
         labelled = _write_files(Path(root, "labelled"), SIZES["Usual"], TRAINING_LABELS)
         folders = [_write_files(Path(root, name), size, size) for name, size in SIZES.items()]
-        _seconds(ON_FILES["match"], few)  # Compiles, if this machine has not yet.
-        singles = (
-            ("`--help`", "--help", few),
-            ("`match` on ten rows", ON_FILES["match"], few),
-            (f"`train` on {TRAINING_LABELS:,} labels", ON_FILES["train"], labelled),
-        )
-        print_table(
-            "Wall time of one run.",
-            ("Command", "Time"),
-            ([name, _duration(_seconds(command, folder))] for name, command, folder in singles),
-        )
+        print_table("Wall time of one run.", ("Command", "Time"), _singles(few, labelled))
         print_table(
             "Wall time of one run, on this many generated products and as many listings.",
             ("Command", *(f"{name}: {size:,}" for name, size in SIZES.items()), "Growth"),
@@ -59,6 +53,24 @@ def run() -> None:
                 for name, times in _timings(folders)
             ),
         )
+
+
+def _singles(few: Path, labelled: Path) -> Iterator[list[str]]:
+    for name in "match", "train":
+        _seconds(ON_FILES[name], labelled)  # Compiles, if this machine has not yet.
+    yield ["`--help`", _duration(_seconds("--help", few))]
+    yield ["`match` on ten rows", _duration(_seconds(ON_FILES["match"], few))]
+    first_ever = _seconds(ON_FILES["match"], few, NUMBA_CACHE_DIR=str(few / "cache"))
+    yield ["The same, the first time on a machine", _duration(first_ever)]
+    yield [f"`train` on {TRAINING_LABELS:,} labels", _duration(_seconds(ON_FILES["train"], labelled))]
+
+    test = read_split("pricerunner", "test")
+    matcher, times = Matcher(test.catalog), []
+    for label in test.labels:
+        started = time.perf_counter()
+        matcher.match([label.listing])
+        times.append(time.perf_counter() - started)
+    yield ["One PriceRunner listing through the library, median", f"{1000 * median(times):.2f} ms"]
 
 
 def _write_files(folder: Path, products: int, listings: int) -> Path:
@@ -90,9 +102,15 @@ def _timings(folders: list[Path]) -> Iterator[tuple[str, list[float]]]:
         yield from by_step([_on_kafka(rig, folder) for folder in folders])
 
 
-def _seconds(command: str, folder: Path) -> float:
+def _seconds(command: str, folder: Path, **variables: str) -> float:
     started = time.perf_counter()
-    done = subprocess.run([*SHELFMATCH, *command.split()], cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        [*SHELFMATCH, *command.split()],
+        cwd=folder,
+        env=os.environ | variables,
+        capture_output=True,
+        text=True,
+    )
     if done.returncode:
         sys.exit(f"error: `shelfmatch {command}` failed: {done.stderr}")
     return time.perf_counter() - started
