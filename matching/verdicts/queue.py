@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from matching.answers import Match
 from matching.messages import Event, event_key
 from matching.verdicts.records import ListingKey
@@ -39,7 +41,9 @@ class Filters(NamedTuple):
 EVERYTHING = Filters()
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, order=True, gc=False):
+    """Kept from the garbage collector, whose pass over a full queue would hold up a page."""
+
     worth: float
     key: ListingKey
     category: str
