@@ -89,7 +89,7 @@ class Backlog:
     def first_in_doubt(self, filters: Filters, passed_over: Container[ListingKey]) -> Case | None:
         with self._lock:
             entry = next((e for e in self._doubts.entries(filters) if e.key not in passed_over), None)
-            return entry and self._open(Case(decode_event(entry.event), None))
+            return self._open(Case(decode_event(entry.event), None)) if entry else None
 
     def first_sampled(self, passed_over: Container[ListingKey]) -> Case | None:
         with self._lock:
@@ -104,7 +104,7 @@ class Backlog:
             if key in self._opened:
                 return self._open(self._opened[key])
             entry = self._doubts.get(key)
-            return entry and self._open(Case(decode_event(entry.event), None))
+            return self._open(Case(decode_event(entry.event), None)) if entry else None
 
     def summary(self, filters: Filters) -> Summary:
         with self._lock:
