@@ -187,3 +187,13 @@ def test_a_newer_format_is_refused(site, store):
     site.send(site.topics.verdicts, b"shop/1", b"{}", headers={"shelfmatch-format": b"2"})
     with pytest.raises(NewerFormat, match="upgrade"):
         store.refresh()
+
+
+def test_an_export_replaces_only_an_earlier_export(site, store, tmp_path):
+    decide(store, "is", "camera")
+    export, other = tmp_path / "verdicts.csv", tmp_path / "catalog.csv"
+    other.write_text("id,title\n1,Mug")
+    for _ in range(2):
+        site.command("verdicts", "export", export)
+    assert "not an earlier export" in site.command("verdicts", "export", other, status=2).stderr
+    assert "camera" in export.read_text() and other.read_text() == "id,title\n1,Mug"

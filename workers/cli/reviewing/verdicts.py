@@ -94,12 +94,16 @@ def export(
     ] = Path("-"),
 ) -> None:
     """Write the topic's verdicts to a file that `match`, `train`, `evaluate` and `verdicts import` read."""
+    from matching import InputError
     from matching.files import read_own_verdicts, write_verdicts
     from workers.kafka.cluster import Cluster
     from workers.verdicts.topic import TopicStore
 
     if file.is_file() and file.stat().st_size:
-        read_own_verdicts(file)  # `import` takes its file in the same place, so a slip must not cost one.
+        try:  # `import` takes its file in the same place, so a slip must not cost one.
+            read_own_verdicts(file)
+        except InputError:
+            raise InputError(f"{file} exists, and is not an earlier export; name another file") from None
     with closing(TopicStore(Cluster(settings))) as store:
         write_verdicts(file, store.verdicts.values())
         say(f"listings with a verdict: {len(store.verdicts):,}")
