@@ -92,15 +92,12 @@ def _has_other_number(listing: Document, product: Document, in_product: Array, i
     """Whether the same word is followed by different numbers, as in "QX740" and "QX 520"."""
     j = int64(product.record.first_number)
     while j < len(product.tokens):
-        i = int64(
-            listing.record.first_number
-            if _is_own_model_number(product, in_listing, j)
-            else len(listing.tokens)
-        )
-        while i < len(listing.tokens):
-            if _is_own_model_number(listing, in_product, i) and _same_series(listing, i, product, j):
-                return True
-            i = int64(listing.tokens[i].next_number)
+        if _is_own_model_number(product, in_listing, j):
+            i = int64(listing.record.first_number)
+            while i < len(listing.tokens):
+                if _is_own_model_number(listing, in_product, i) and _same_series(listing, i, product, j):
+                    return True
+                i = int64(listing.tokens[i].next_number)
         j = int64(product.tokens[j].next_number)
     return False
 

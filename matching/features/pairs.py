@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matching.compiled import Array, Record, Records, compiled, float32, kernel
+from matching.compiled import Array, Record, Records, compiled, float32, inlined, kernel
 from matching.features import codes, words
 from matching.features.alignment import align
 from matching.features.codes import describe_codes
@@ -16,6 +16,7 @@ from matching.features.twins import Twins, begin_listing, room_for_twins
 from matching.features.words import describe_words
 from matching.retrieval.search import Candidates
 from matching.retrieval.stock import Stock
+from matching.retrieval.stretches import starts_of
 from matching.text import marks
 from matching.text.documents import Document, Documents, document
 from matching.text.offers import price_ratio
@@ -86,7 +87,7 @@ def compare(listings: Documents, stock: Stock, candidates: Candidates) -> Compar
     products, pairs["product"] = stock.fetch(pairs["row"])
     ours, theirs = listings.records["tokens"][pairs["listing"]], products.records["tokens"][pairs["product"]]
     sizes = ours + theirs
-    pairs["found_at"] = sizes.cumsum() - sizes
+    pairs["found_at"] = starts_of(sizes)
     comparison = Comparison(
         listings,
         products,
@@ -97,6 +98,13 @@ def compare(listings: Documents, stock: Stock, candidates: Candidates) -> Compar
     )
     _compare_all(comparison, room_for_twins(int(ours.max(initial=0)), int(theirs.max(initial=0))))
     return comparison
+
+
+@inlined
+def documents_of(comparison: Comparison, number: int) -> tuple[Document, Document]:
+    """A pair's listing and its product."""
+    pair = comparison.pairs[number]
+    return document(comparison.listings, pair.listing), document(comparison.products, pair.product)
 
 
 @compiled
@@ -110,21 +118,20 @@ def strengths_of(
 
 @kernel
 def _compare_all(comparison: Comparison, twins: Twins) -> None:
-    listings, products = comparison.listings, comparison.products
     for searched in range(len(comparison.starts) - 1):
         numbers = range(comparison.starts[searched], comparison.starts[searched + 1])
         nearest, sold_as = 1e-6, 0
         for number in numbers:
             pair = comparison.pairs[number]
             if pair.similarity > nearest:
-                nearest, sold_as = pair.similarity, products.records[pair.product].marks
+                nearest, sold_as = pair.similarity, comparison.products.records[pair.product].marks
         # Condition and extras tell products apart only where the catalog itself sells them so.
         aside = 0 if sold_as & marks.NOT_NEW else marks.NOT_NEW
         aside |= 0 if sold_as & (marks.BUNDLE | marks.IN_BUNDLE) else marks.BUNDLE | marks.IN_BUNDLE
 
         for number in numbers:
             pair, sides, out = comparison.pairs[number], comparison.sides[number], comparison.rows[number]
-            listing, product = document(listings, pair.listing), document(products, pair.product)
+            listing, product = documents_of(comparison, number)
             in_product, in_listing = strengths_of(comparison, number, listing, product)
             if number == comparison.starts[searched]:
                 begin_listing(listing, twins)

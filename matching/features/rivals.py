@@ -5,7 +5,7 @@ import numpy as np
 from matching.compiled import Array, Record, Records, compiled, float32, kernel
 from matching.features.alignment import ASIDE, FOUND
 from matching.features.columns import EITHER, HARMS, HELPS, Feature, row_type
-from matching.features.pairs import Comparison, strengths_of
+from matching.features.pairs import Comparison, documents_of, strengths_of
 from matching.retrieval.pins import RETRIEVED
 from matching.text.documents import Document, document
 
@@ -69,11 +69,7 @@ def _describe_all(comparison: Comparison, chosen: Array, rows: Records) -> None:
             searched += 1
         start, stop = comparison.starts[searched], comparison.starts[searched + 1]
         rival = _describe_leads(comparison, number, start, stop, out)
-        pair = comparison.pairs[number]
-        listing, product = (
-            document(comparison.listings, pair.listing),
-            document(comparison.products, pair.product),
-        )
+        listing, product = documents_of(comparison, number)
         _describe_explained(listing, comparison, number, rival, start, stop, out)
         if rival >= 0:
             other = document(comparison.products, comparison.pairs[rival].product)

@@ -7,9 +7,9 @@ import numpy as np
 from matching.compiled import Array, Records, compiled, float32, int64, kernel
 from matching.features.alignment import ASIDE, FOUND
 from matching.features.columns import EITHER, HELPS, Feature, row_type
-from matching.features.pairs import Comparison, strengths_of
+from matching.features.pairs import Comparison, documents_of, strengths_of
 from matching.keys import SortedKeys, position_of, sorted_keys
-from matching.text.documents import Document, document
+from matching.text.documents import Document
 from matching.text.tokens import mix
 
 FEATURES = (
@@ -62,11 +62,7 @@ def describe_learned(keys: WordKeys, learned: WordWeights) -> Records:
 @kernel
 def _write_keys(comparison: Comparison, chosen: Array, out: WordKeys) -> None:
     for at in range(len(chosen)):
-        pair = comparison.pairs[chosen[at]]
-        listing, product = (
-            document(comparison.listings, pair.listing),
-            document(comparison.products, pair.product),
-        )
+        listing, product = documents_of(comparison, chosen[at])
         in_product, in_listing = strengths_of(comparison, chosen[at], listing, product)
         keys = out.keys[out.starts[at] :]
         ours = _write_side(listing, in_product, int64(LISTING_ONLY), keys)

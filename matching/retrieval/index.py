@@ -42,7 +42,8 @@ def build_index(stock: Stock, changes: Succession | None = None, earlier: Index 
     """Index the products, and set the weights of their tokens. `earlier` only saves time."""
     size = len(stock.records)
     changes = changes or all_fresh(size)
-    terms, starts, postings = invert(stock, changes, Postings(*earlier[:3]) if earlier else None)
+    before = Postings(earlier.terms, earlier.starts, earlier.postings) if earlier else None
+    terms, starts, postings = invert(stock, changes, before)
     holders, imagined = np.diff(starts), size + _IMAGINED_PRODUCTS
     rarity = np.log(imagined / (holders + np.float32(0.5)), dtype=np.float32) / np.float32(math.log(imagined))
     positions, leads = np.empty(len(stock.tokens), np.int32), np.zeros(len(holders), np.float32)

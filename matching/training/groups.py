@@ -20,7 +20,9 @@ def with_families(labelled: LabelledSet) -> LabelledSet:
     for same in ids:
         for each in same[1:]:
             linked.merge(same[0], each)
-    families = {each: first for same in linked.subsets() for first in [min(same)] for each in same}
+    families: dict[str, str] = {}
+    for family in linked.subsets():
+        families |= dict.fromkeys(family, min(family))
     labels = zip(labelled.labels, ids, strict=True)
     return replace(
         labelled,

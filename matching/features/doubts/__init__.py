@@ -10,10 +10,10 @@ from matching.features.doubts.wording import (
     replaces_a_word,
     shares_name,
 )
-from matching.features.pairs import Comparison, strengths_of
+from matching.features.pairs import Comparison, documents_of, strengths_of
 from matching.retrieval.pins import RETRIEVED
 from matching.text import marks
-from matching.text.documents import Document, document
+from matching.text.documents import Document
 
 _NO_CHANCE = 0.05
 
@@ -24,10 +24,7 @@ def add_doubts(comparison: Comparison) -> None:
     for number in range(len(comparison.pairs)):
         pair = comparison.pairs[number]
         if pair.score > _NO_CHANCE or pair.evidence != RETRIEVED:
-            listing, product = (
-                document(comparison.listings, pair.listing),
-                document(comparison.products, pair.product),
-            )
+            listing, product = documents_of(comparison, number)
             in_product, in_listing = strengths_of(comparison, number, listing, product)
             pair.conflicts |= _find_doubts(listing, product, in_product, in_listing)
 

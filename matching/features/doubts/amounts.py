@@ -33,8 +33,10 @@ def has_unclear_amount(side: Document, strengths: Array) -> bool:
 @compiled
 def adds_an_article(listing: Document, in_product: Array, product: Document) -> bool:
     """Whether a "+" leads to words that the product lacks, and that name no known extra: "X + Acme SP-15"."""
+    if not listing.record.marks & marks.WITH:
+        return False
     tokens = listing.tokens
-    for at in range(2, len(tokens) - 1 if listing.record.marks & marks.WITH else 0):
+    for at in range(2, len(tokens) - 1):
         plus, added = tokens[at], tokens[at + 1]
         is_plus = plus.kind == SYMBOL and plus.marks & marks.WITH and 0 <= in_product[at] < FOUND
         is_word = (

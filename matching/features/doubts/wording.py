@@ -103,7 +103,9 @@ def adds_a_letter(side: Document, strengths: Array, other: Document) -> bool:
 @compiled
 def denies_a_word(side: Document, other: Document) -> bool:
     """Whether this side is sold without something that the other comes with."""
-    for at in range(1, len(side.tokens) if side.record.marks & marks.WITHOUT else 0):
+    if not side.record.marks & marks.WITHOUT:
+        return False
+    for at in range(1, len(side.tokens)):
         if side.tokens[at - 1].marks & marks.WITHOUT:
             for j in range(1, len(other.tokens)):
                 comes_with = other.tokens[j].marks & marks.IN_BUNDLE or other.tokens[j - 1].marks & marks.WITH
@@ -122,7 +124,9 @@ def imitates_the_maker(listing: Document, product: Document) -> bool:
     if not listing.record.marks & ~product.record.marks & marks.IMITATION:
         return False
     maker, imitates, named = brand_token(product.tokens), False, False
-    for token in listing.tokens[: len(listing.tokens) if maker >= 0 else 0]:
+    if maker < 0:
+        return False
+    for token in listing.tokens:
         imitates |= token.marks & marks.IMITATION != 0
         if token.hash == product.tokens[maker].hash:
             if token.field != TITLE or not imitates:

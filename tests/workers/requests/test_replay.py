@@ -43,7 +43,8 @@ def test_a_replay_that_races_a_scrape_gives_way(site, monkeypatch):
     monkeypatch.setattr(Requester, "send", scrape_then_send)
 
     assert replay_dead_letters(site.cluster)["sent"] == 1
-    assert {event["price"] for event in site.events()} == {90}
+    # The scrape is answered again, unless it shares a batch with the request.
+    assert [event["price"] for event in site.events()] in ([90], [90, 90])
 
 
 def test_a_rematch_that_races_a_replay_gives_way(site):
